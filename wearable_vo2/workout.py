@@ -1,11 +1,13 @@
 """One workout as recorded, whichever format it came in."""
 
 from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
 Series = NDArray[np.float64]
+HrSensor = Literal["wrist", "strap", ""]
 
 RUNNING = "running"
 CYCLING = "cycling"
@@ -38,6 +40,15 @@ class Workout:
     name: str = ""
     total_distance_m: float | None = None  # the device's own total
     air_temperature_c: float | None = None  # from a weather service
+    normal_temperature_c: float | None = None  # the climate's, for the place, date and hour; None indoors
     indoor: bool = False  # treadmill, trainer or virtual
     assisted: bool = False  # e-bike
     estimated_power: bool = False  # modelled from speed, not metered
+    race: bool = False  # the file or export marks it as one
+    hike: bool = False  # a walk that may have been on rough ground, or with a pack
+
+    # What recorded it. Each is "" where the file does not say.
+    watch: str = ""  # the model of watch, bike computer or phone app, such as "Garmin Forerunner 245"
+    watch_id: str = ""  # a short hash of its serial number
+    hr_sensor: HrSensor = ""
+    power_meter: str = ""  # the meter or trainer, with a short hash of its serial number

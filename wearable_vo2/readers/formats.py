@@ -3,6 +3,8 @@
 import io
 import re
 from importlib import import_module
+from os import PathLike
+from pathlib import Path
 from typing import cast
 
 import numpy as np
@@ -33,11 +35,23 @@ def recognises(head: bytes) -> bool:
     return _format_of(head) is not None
 
 
-def read(content: bytes) -> Reading:
-    """Read a FIT, GPX, TCX or Polar JSON file, plain or gzipped.
+def read(file: bytes | str | PathLike[str]) -> Reading:
+    """Read a FIT, GPX, TCX or Polar JSON file, plain or gzipped, from its path or its bytes.
 
-    Raises UnreadableError, whose text leaves the file's name to the caller, if nothing in it can be used.
+    Raises UnreadableError if nothing in it can be used. Given bytes, its text leaves the file's name to the caller.
     """
+    if not isinstance(file, str | PathLike):
+        return _read_content(bytes(file))
+    try:
+        with Path(file).expanduser().open("rb") as opened:
+            return _read_content(opened.read(MAX_FILE_BYTES + 1))
+    except OSError as error:
+        raise UnreadableError(f"{file}: {error.strerror}") from None
+    except UnreadableError as error:
+        raise UnreadableError(f"{file}: {error}", error.code) from None
+
+
+def _read_content(content: bytes) -> Reading:
     content, gzip_damage = _inflated(content) if content.startswith(_GZIP_MAGIC) else (content, "")
     if len(content) > MAX_FILE_BYTES:
         raise UnreadableError(f"larger than the limit of {MAX_FILE_BYTES // 10**6} MB for one workout file")
