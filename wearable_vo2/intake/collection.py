@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from wearable_vo2.intake.gathering import Found, facts_in, gather
-from wearable_vo2.intake.outcome import Entry, Intake
+from wearable_vo2.intake.outcome import Logbook, LogEntry
 from wearable_vo2.progress import Progress, silently
 from wearable_vo2.sources.disk import sources_at
 from wearable_vo2.sources.duplicates import Copy, merge_duplicates
@@ -20,14 +20,14 @@ _MOST_FILE_NOTES = 10
 _NOTHING_SYNCED = "No PATH was given and nothing has been synced into {}: give a PATH, or run `wearable-vo2 sync PATH`."
 
 
-def collect(paths: Paths, home: Path, progress: Progress = silently) -> Intake:
+def collect(paths: Paths, home: Path, progress: Progress = silently) -> Logbook:
     """Read these files, folders and archives or, with none, what was synced. Bad input becomes notes, not errors."""
     if not paths:
         return _collect_synced(home, progress)
     sources, notes = survey(paths)
     found = gather(sources, progress)
     entries = entries_in(found)
-    return Intake(entries, facts_in(found), notes + notes_on(entries) + empty_path_notes(paths, found))
+    return Logbook(entries, facts_in(found), notes + notes_on(entries) + empty_path_notes(paths, found))
 
 
 def survey(paths: Paths) -> tuple[list[Source], list[str]]:
@@ -44,15 +44,15 @@ def survey(paths: Paths) -> tuple[list[Source], list[str]]:
     return list(sources.values()), _collapsed(notes)
 
 
-def entries_in(found: Sequence[Found]) -> list[Entry]:
-    entries: list[Entry] = []
+def entries_in(found: Sequence[Found]) -> list[LogEntry]:
+    entries: list[LogEntry] = []
     copies, positions = [], []
     for one in found:
         for summary, problem, damage, labelled, inner_name in one.findings:
             if summary:
                 positions.append(len(entries))
                 copies.append(Copy(summary, labelled))
-            entries.append(Entry(one.source.name + inner_name, summary, problem, damage))
+            entries.append(LogEntry(one.source.name + inner_name, summary, problem, damage))
     for kept, (summary, others) in merge_duplicates(copies).items():
         entry = entries[positions[kept]] = entries[positions[kept]]._replace(summary=summary)
         for other in others:
@@ -60,7 +60,7 @@ def entries_in(found: Sequence[Found]) -> list[Entry]:
     return entries
 
 
-def notes_on(entries: Sequence[Entry]) -> list[str]:
+def notes_on(entries: Sequence[LogEntry]) -> list[str]:
     """A cause that many files share is given once."""
     files: dict[str, dict[str, None]] = {}
     for entry in entries:
@@ -100,11 +100,11 @@ def _collapsed(notes: list[str]) -> list[str]:
     return [*notes[:_MOST_FILE_NOTES], f"... and {len(notes) - _MOST_FILE_NOTES:,} more files with a problem"]
 
 
-def _collect_synced(home: Path, progress: Progress) -> Intake:
+def _collect_synced(home: Path, progress: Progress) -> Logbook:
     from wearable_vo2.home.synced import load_synced
 
     synced = load_synced(home)
     found = gather(synced.sources(), progress)
     entries = entries_in(found)
     facts = list(dict.fromkeys([*synced.facts, *facts_in(found)]))
-    return Intake(entries, facts, notes_on(entries) if entries else [_NOTHING_SYNCED.format(home)])
+    return Logbook(entries, facts, notes_on(entries) if entries else [_NOTHING_SYNCED.format(home)])

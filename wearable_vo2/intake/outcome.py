@@ -24,7 +24,7 @@ class Outcome(NamedTuple):
     recording: str = ""  # equal for the same workouts however their file is named, packed or labelled
 
 
-class Entry(NamedTuple):
+class LogEntry(NamedTuple):
     """One workout or multisport leg; or, with no summary, a file that should have held one."""
 
     file: str
@@ -34,7 +34,7 @@ class Entry(NamedTuple):
     duplicate_of: str = ""  # the file of the copy that was kept
 
 
-class Intake(NamedTuple):
-    entries: list[Entry]
+class Logbook(NamedTuple):
+    entries: list[LogEntry]
     facts: list[Facts]
     notes: list[str]
