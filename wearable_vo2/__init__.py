@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from wearable_vo2.insights.lookup import explain
     from wearable_vo2.insights.percentile import standing
     from wearable_vo2.intake.syncing import sync
+    from wearable_vo2.method import Method
     from wearable_vo2.model.prediction import Person, Prediction, Stage, predict
     from wearable_vo2.pipeline import analyse
     from wearable_vo2.report.athlete_report import report_html
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
 __all__ = [
     "Analysis",
     "InputError",
+    "Method",
     "Person",
     "Prediction",
     "Session",
@@ -38,6 +40,7 @@ _MODULES = {
     "insights.lookup": ("explain",),
     "insights.percentile": ("standing",),
     "intake.syncing": ("sync",),
+    "method": ("Method",),
     "model.prediction": ("Person", "Prediction", "Stage", "predict"),
     "pipeline": ("analyse",),
     "report.athlete_report": ("report_html",),
