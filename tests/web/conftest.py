@@ -17,8 +17,8 @@ from wearable_vo2.research.training.settings import TrainingSettings
 from wearable_vo2.research.training.train import train
 from wearable_vo2.simulation import Season
 from wearable_vo2.tables.reader import table_from_rows
-from wearable_vo2.web.access import Access
 from wearable_vo2.web.app import create_app
+from wearable_vo2.web.guard import Access
 
 
 @pytest.fixture(scope="session")

@@ -8,8 +8,8 @@ import threading
 import time
 from contextlib import contextmanager, suppress
 
-from wearable_vo2.web.access import Access
 from wearable_vo2.web.app import create_app
+from wearable_vo2.web.guard import Access
 from wearable_vo2.web.server import Server, address_of, listen
 
 TOKEN = "a-token-for-tests"

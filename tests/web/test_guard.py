@@ -3,7 +3,7 @@ import re
 import pytest
 
 from tests.web.serving import TOKEN
-from wearable_vo2.web.access import Access
+from wearable_vo2.web.guard import Access
 from wearable_vo2.web.limits import MAX_BODY_BYTES
 
 PATHS = ["/", "/profile", "/models", "/api/trend", "/openapi.json", "/static/app.js", "/download/trend.csv", "/nowhere"]

@@ -24,8 +24,8 @@ def serve_command(port: int, no_browser: bool, demo: bool, home: Path | None) ->
     import webbrowser
 
     from wearable_vo2.home.folder import home_folder
-    from wearable_vo2.web.access import Access
     from wearable_vo2.web.app import create_app
+    from wearable_vo2.web.guard import Access
     from wearable_vo2.web.server import Server, address_of, listen
 
     access = Access(os.environ.get("WEARABLE_VO2_TOKEN"))

@@ -3,23 +3,40 @@
 from importlib.metadata import version
 from pathlib import Path
 
-from fastapi import FastAPI
+from fastapi import FastAPI, Security
+from fastapi.security import HTTPBearer
 
 from wearable_vo2.tables.grid import MAX_TABLE_BYTES
-from wearable_vo2.web.access import Access
-from wearable_vo2.web.api import bench, description, workouts
-from wearable_vo2.web.failures import handle_failures
-from wearable_vo2.web.guard import Guard
-from wearable_vo2.web.limits import MAX_UPLOAD_BYTES
+from wearable_vo2.web.api import bench, workouts
+from wearable_vo2.web.failures import Failure, handle_failures
+from wearable_vo2.web.guard import Access, Guard
+from wearable_vo2.web.limits import MAX_BODY_BYTES, MAX_UPLOAD_BYTES, MAX_UPLOAD_FILES, size_in_words
 from wearable_vo2.web.pages import calculator, models, profile, progress, records, report, tables, upload
-from wearable_vo2.web.site import new_site
-from wearable_vo2.web.templating import ASSETS_URL, Assets
+from wearable_vo2.web.site import ASSETS_URL, Assets, new_site
 from wearable_vo2.web.uploads import discard_abandoned
 
 _LARGER_BODIES = {
     **dict.fromkeys(("/upload", "/api/upload"), MAX_UPLOAD_BYTES),
     **dict.fromkeys(("/models/train", "/models/monitor"), MAX_TABLE_BYTES),
 }
+_SUMMARY = (
+    "VO2max in ml/kg/min, from workouts or from a few measures. A wellness estimate, not a medical device. "
+    f"A JSON body may hold {size_in_words(MAX_BODY_BYTES)}, "
+    f"and an upload {size_in_words(MAX_UPLOAD_BYTES)} in {MAX_UPLOAD_FILES:,} files."
+)
+
+# The guard checks the token. This only describes it.
+_TOKEN = Security(HTTPBearer(auto_error=False, description="From the link that `wearable-vo2 serve` prints."))
+
+_CAUSES: dict[int | str, str] = {
+    401: "The token is missing or wrong.",
+    403: "The Host or Origin header is foreign.",
+    413: "The body is past its limit.",
+    422: "The input cannot be used.",
+    "4XX": "Any other refusal.",
+    507: "The home folder cannot be read or written.",
+}
+_FAILURES = {status: {"model": Failure, "description": cause} for status, cause in _CAUSES.items()}
 
 
 def create_app(home: Path, access: Access, *, is_demo: bool = False) -> FastAPI:
@@ -27,7 +44,7 @@ def create_app(home: Path, access: Access, *, is_demo: bool = False) -> FastAPI:
     app = FastAPI(
         title="wearable-vo2",
         version=version("wearable-vo2"),
-        description=description.SUMMARY,
+        description=_SUMMARY,
         generate_unique_id_function=lambda route: route.name,
         docs_url=None,  # both of FastAPI's viewers load their scripts from elsewhere
         redoc_url=None,
@@ -36,7 +53,7 @@ def create_app(home: Path, access: Access, *, is_demo: bool = False) -> FastAPI:
     for page in (report, upload, profile, calculator, records, models, tables, progress):
         app.include_router(page.router, include_in_schema=False)
     for area in (workouts, bench):
-        app.include_router(area.router, prefix="/api", dependencies=[description.TOKEN], responses=description.FAILURES)
+        app.include_router(area.router, prefix="/api", dependencies=[_TOKEN], responses=_FAILURES)
     app.mount(ASSETS_URL, Assets())
     handle_failures(app)
     app.add_middleware(Guard, access=access, larger_bodies=_LARGER_BODIES)

@@ -26,6 +26,8 @@ class Athlete:
     """Commands may change the home beside the app, so every call looks whether they have."""
 
     def __init__(self, home: Path) -> None:
+        self.name = ""  # of one in a team
+        self.paths: tuple[Path, ...] = ()  # the files of one in a team, besides those synced
         self._home = home
         self._intake = Latest[Intake]()
         self._analysis = Latest[Analysis]()

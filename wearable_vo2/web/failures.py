@@ -17,10 +17,9 @@ from wearable_vo2.report import words
 from wearable_vo2.report.cells import printable
 from wearable_vo2.sources.source import cause_of
 from wearable_vo2.tables.record import Problem, problem_lines
-from wearable_vo2.web.forms import RefusedFormError
-from wearable_vo2.web.site import site_of
-from wearable_vo2.web.templating import template
-from wearable_vo2.web.wording import for_a_page
+from wearable_vo2.web.forms import RefusedFormError, within_home
+from wearable_vo2.web.site import site_of, template
+from wearable_vo2.web.wording import as_flag, for_a_page
 
 _MOST_PROBLEMS = 100
 _MOST_IN_A_MESSAGE = 3
@@ -63,7 +62,7 @@ def wants_json(request: Request) -> bool:
 
 
 def _is_for_the_api(request: Request) -> bool:
-    return request.scope["path"].split("/")[1:2] in (["api"], ["openapi.json"])
+    return within_home(request.scope["path"]).split("/")[1:2] in (["api"], ["openapi.json"])
 
 
 def turned_away(request: Request, status: int, message: str) -> Response:
@@ -89,7 +88,7 @@ def _answer(request: Request, error: Exception) -> Response:
         try:
             return error.page(error.form)
         except InputError as damage:  # the form's page needs what could not be read
-            message = str(damage)
+            message = as_flag(damage)
     page = site_of(request).page("failure.html", message=message, is_missing=status == 404)
     page.status_code = status
     page.headers.update(headers)
@@ -108,12 +107,12 @@ def _described(error: Exception) -> tuple[int, str, list[FieldProblem]]:
         case FieldError():
             return 422, str(error), _of_fields(error.problems)
         case RefusedFormError():
-            return 422, str(error), _of_fields(error.form.problems)
+            return 422, "; ".join(map(for_a_page, error.form.problems.values())), _of_fields(error.form.problems)
         case ClientDisconnect():
             return 400, "the request was cut short", []
         case OSError():
             return 507, f"{error.filename or 'the home folder'}: {cause_of(error)}", []
-    return 422, str(error), []
+    return 422, as_flag(error), []
 
 
 def _of_fields(causes: Mapping[str, str]) -> list[FieldProblem]:

@@ -1,17 +1,19 @@
-"""Forms that keep what was typed, and show each problem beside its field."""
+"""Forms that keep what was typed, show each problem beside its field, and say what they did."""
 
-from collections.abc import Callable, Iterator, Mapping
+import re
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from typing import Annotated, NamedTuple
+from typing import Annotated, Literal, NamedTuple
 
 from fastapi import Depends, Request, Response
 
-from wearable_vo2.errors import InputError
+from wearable_vo2.errors import Flag, InputError
 from wearable_vo2.home.profile_values import FieldError, parse_fields
 from wearable_vo2.tables.record import Problem
-from wearable_vo2.web.wording import field_named_in
 
 WHOLE_FORM = ""  # in place of a field's name
+
+_ATHLETES_ROOT = re.compile(r"^/athletes/[^/]+")
 
 
 class Form(NamedTuple):
@@ -34,6 +36,16 @@ class Form(NamedTuple):
 NOTHING_SENT = Form()
 
 
+class Notice(NamedTuple):
+    """What a form did, for the page that it leads to."""
+
+    sentences: Sequence[str]
+    details: Sequence[str] = ()
+    tone: Literal["good", "caution"] = "good"
+    link: tuple[str, str] | None = None  # its path and its words
+    section: str = ""  # the id of the one that shows it, and that the page opens at; by default, the top
+
+
 class RefusedFormError(InputError):
     def __init__(self, form: Form, page: Callable[[Form], Response]) -> None:
         super().__init__("; ".join(form.problems.values()))
@@ -41,10 +53,16 @@ class RefusedFormError(InputError):
         self.page = page
 
 
+def within_home(path: str) -> str:
+    """A path without the part that says which athlete of a team it is for."""
+    return _ATHLETES_ROOT.sub("", path)
+
+
 async def _posted(request: Request) -> Form:
     """Named after the path that it was posted to."""
     fields = await request.form()
-    return Form(request.url.path, {field: text for field, text in fields.items() if isinstance(text, str)})
+    typed = {field: text for field, text in fields.items() if isinstance(text, str)}
+    return Form(within_home(request.url.path), typed)
 
 
 Posted = Annotated[Form, Depends(_posted)]
@@ -56,7 +74,8 @@ def problems_shown(form: Form, page: Callable[[Form], Response], field: str = WH
     try:
         yield
     except InputError as error:
-        named = error.problems if isinstance(error, FieldError) else {field_named_in(str(error)) or field: str(error)}
+        cause = Flag(str(error), error.code, error.field)
+        named = error.problems if isinstance(error, FieldError) else {error.field or field: cause}
         problems = {name if name in form.typed else field: cause for name, cause in named.items()}
         raise RefusedFormError(form._replace(problems=problems), page) from None
 

@@ -1,7 +1,9 @@
 """What every request passes first: where it comes from, whether it has the token, and how large it is."""
 
 import re
+import secrets
 from collections.abc import Mapping
+from urllib.parse import urlencode
 
 from starlette.datastructures import MutableHeaders
 from starlette.exceptions import HTTPException
@@ -10,10 +12,10 @@ from starlette.responses import RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from wearable_vo2.report.html import LINKED_POLICY
-from wearable_vo2.web.access import Access
 from wearable_vo2.web.failures import turned_away
+from wearable_vo2.web.forms import within_home
 from wearable_vo2.web.limits import MAX_BODY_BYTES, size_in_words
-from wearable_vo2.web.templating import ASSETS_URL
+from wearable_vo2.web.site import ASSETS_URL
 
 _OWN_HOST = re.compile(r"(?:127\.0\.0\.1|localhost)(?::([0-9]{1,5}))?")
 _HEADERS = {
@@ -23,6 +25,34 @@ _HEADERS = {
     "Referrer-Policy": "same-origin",  # with none at all, browsers would send our own forms as `Origin: null`
     "X-Content-Type-Options": "nosniff",
 }
+
+
+class Access:
+    """The secrets that let a request in. Each is compared in constant time."""
+
+    def __init__(self, token: str | None = None) -> None:
+        self.token = (token or "").strip() or secrets.token_urlsafe()
+        # Browsers send a cookie to every port of a host, so it must not give away a token that outlives this start.
+        self.cookie = secrets.token_urlsafe()
+        self._ticket: str | None = None
+
+    def link(self, address: str) -> str:
+        return _link(address, self.token)
+
+    def link_for_one_visit(self, address: str) -> str:
+        """For starting a browser, whose command line every user of the computer can read."""
+        self._ticket = secrets.token_urlsafe()
+        return _link(address, self._ticket)
+
+    def admits_link(self, offered: str) -> bool:
+        if self._ticket and _is_same(offered, self._ticket):
+            self._ticket = None
+            return True
+        return _is_same(offered, self.token)
+
+    def admits(self, authorization: str, cookie: str) -> bool:
+        scheme, _, offered = authorization.partition(" ")
+        return (scheme.lower() == "bearer" and _is_same(offered.strip(), self.token)) or _is_same(cookie, self.cookie)
 
 
 class Guard:
@@ -45,7 +75,7 @@ class Guard:
             await send(message)
 
         declared_bytes = int(request.headers.get("content-length", 0))
-        limited = _limited(receive, declared_bytes, self._larger_bodies.get(path, MAX_BODY_BYTES))
+        limited = _limited(receive, declared_bytes, self._larger_bodies.get(within_home(path), MAX_BODY_BYTES))
         await (self._answer_at_the_door(request) or self._app)(scope, limited, send_with_headers)
 
     def _answer_at_the_door(self, request: Request) -> Response | None:
@@ -69,6 +99,14 @@ class Guard:
             "the access token is missing or out of date. Open the link that `wearable-vo2 serve` printed, "
             "or send its token as `Authorization: Bearer TOKEN`",
         )
+
+
+def _link(address: str, secret: str) -> str:
+    return f"{address}/?{urlencode({'token': secret})}"
+
+
+def _is_same(offered: str, secret: str) -> bool:
+    return secrets.compare_digest(offered.encode(errors="replace"), secret.encode(errors="replace"))
 
 
 def _limited(receive: Receive, declared_bytes: int, limit_bytes: int) -> Receive:

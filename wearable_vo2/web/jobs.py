@@ -12,7 +12,8 @@ from starlette.exceptions import HTTPException
 
 from wearable_vo2.errors import InputError
 from wearable_vo2.progress import Progress
-from wearable_vo2.web.notices import Notice
+from wearable_vo2.web.forms import Notice
+from wearable_vo2.web.wording import for_a_page
 
 Result = TypeVar("Result")
 
@@ -55,7 +56,7 @@ class Job(Generic[Result]):
         if self.future.done():
             self.is_told, error = True, self.future.exception()
             status.state = "failed" if error else "done"
-            status.messages = [str(error)] if error else [*self.notice.sentences, *self.notice.details]
+            status.messages = [for_a_page(error)] if error else [*self.notice.sentences, *self.notice.details]
         return status
 
 

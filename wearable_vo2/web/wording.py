@@ -1,7 +1,8 @@
-"""A message that was written for the commands, as a page says it."""
+"""An error or a flag as the app says it: its text, and then what would mend it here."""
 
 import re
 
+from wearable_vo2.errors import Flag
 from wearable_vo2.report.words import sentence
 
 FIELD_LABELS = {
@@ -12,23 +13,22 @@ FIELD_LABELS = {
     "without": "Leave out",
     "candidates": "Try only",
 }
-"""By the command's option, which is also the name of the field that takes its place."""
+"""Of the fields that a form keeps folded away, so that a message must say where to look."""
 
-_OPTION = re.compile(rf"`?(?<!\w)--({'|'.join(FIELD_LABELS)})\b(?: (\w+=TITLE)| '([^']*)')?`?")
-_BEGINS_WITH_A_FILE = re.compile(r"[^:]*\.\w+:")
-
-
-def for_a_page(message: str) -> str:
-    text = _OPTION.sub(_as_a_field, message)
-    return text if _BEGINS_WITH_A_FILE.match(text) else sentence(text)
+_REMEDIES = {
+    "column": "Map a title under “{}”, as NAME=TITLE",
+    "sheet": "Choose one under “{}”",
+}
+_BEGINS_WITH_A_FILE = re.compile(r"[^:]*\.\w+:")  # whose name must keep its case
 
 
-def field_named_in(message: str) -> str | None:
-    """The field that would mend it."""
-    option = _OPTION.search(message)
-    return option[1] if option else None
+def as_flag(problem: BaseException | str) -> Flag:
+    return Flag(str(problem), getattr(problem, "code", "note"), getattr(problem, "field", None))
 
 
-def _as_a_field(option: re.Match[str]) -> str:
-    label, value = FIELD_LABELS[option[1]], option[2] or option[3]
-    return f"{value} under “{label}”" if value else f"“{label}”"
+def for_a_page(problem: BaseException | str) -> str:
+    flag = as_flag(problem)
+    text = str(flag) if _BEGINS_WITH_A_FILE.match(flag) else sentence(flag)
+    if flag.field not in FIELD_LABELS:
+        return text
+    return f"{text.rstrip('.')}. {_REMEDIES.get(flag.field, 'See “{}”').format(FIELD_LABELS[flag.field])}."

@@ -5,7 +5,7 @@ from fastapi.responses import JSONResponse, RedirectResponse, Response
 
 from wearable_vo2.web.failures import wants_json
 from wearable_vo2.web.forms import WHOLE_FORM, Form
-from wearable_vo2.web.site import CurrentSite
+from wearable_vo2.web.site import CurrentSite, Site
 from wearable_vo2.web.wording import for_a_page
 
 router = APIRouter()
@@ -23,6 +23,6 @@ def show_job(site: CurrentSite, request: Request, job_id: str) -> Response:
     return site.page("job.html", Form(problems=problems), kind=job.kind, job=status)
 
 
-def follow(job_id: str) -> Response:
+def follow(site: Site, job_id: str) -> Response:
     """The answer to a form that started a job. The script that sent it gets the status there, and a browser a page."""
-    return RedirectResponse(f"/jobs/{job_id}", 303)
+    return RedirectResponse(f"{site.root}/jobs/{job_id}", 303)

@@ -13,11 +13,9 @@ from wearable_vo2.insights.naming import NamedWorkout, as_synced
 from wearable_vo2.report.athlete_report import report_context, report_html
 from wearable_vo2.report.explanation_page import explanation_context
 from wearable_vo2.report.results import SESSION_COLUMNS, TREND_COLUMNS, session_row, trend_rows
-from wearable_vo2.web.downloads import csv_download, download
-from wearable_vo2.web.forms import NOTHING_SENT, Form, Posted, problems_shown
-from wearable_vo2.web.notices import Notice
+from wearable_vo2.web.forms import NOTHING_SENT, Form, Notice, Posted, problems_shown
 from wearable_vo2.web.pages.upload import upload_page
-from wearable_vo2.web.site import CurrentSite, Site
+from wearable_vo2.web.site import CurrentSite, Site, csv_download, download
 
 router = APIRouter()
 
@@ -46,7 +44,7 @@ def show_sessions(site: CurrentSite) -> Response:
 def show_session(site: CurrentSite, start_unix_s: int) -> Response:
     analysis = _analysis(site)
     explanation = explain_sessions(analysis, _starting_at(start_unix_s, analysis), sample_loader([], site.home))
-    return site.page("session.html", **explanation_context(explanation, _session_url))
+    return site.page("session.html", **explanation_context(explanation, partial(_session_url, site.root)))
 
 
 @router.post("/sessions/{start_unix_s:int}/exclude")
@@ -94,17 +92,17 @@ def _analysis(site: Site) -> Analysis:
 
 def _report(site: Site, analysis: Analysis) -> dict[str, object]:
     """The kept values hold their analysis, so no later one can have its id."""
-    today = date.today()
-    return site.report_context.get((id(analysis), today), lambda: report_context(analysis, today, _session_url))
+    today, url = date.today(), partial(_session_url, site.root)
+    return site.report_context.get((id(analysis), today), lambda: report_context(analysis, today, url))
 
 
-def _session_url(session: Session) -> str | None:
+def _session_url(root: str, session: Session) -> str | None:
     """By its start, which stays the same when other workouts are added. Copies of one workout share a page."""
-    return f"/sessions/{abs(round(session.summary.start_unix_s))}" if session.summary else None
+    return f"{root}/sessions/{abs(round(session.summary.start_unix_s))}" if session.summary else None
 
 
 def _starting_at(start_unix_s: int, analysis: Analysis) -> list[Session]:
-    if found := [each for each in analysis.sessions if _session_url(each) == f"/sessions/{start_unix_s}"]:
+    if found := [each for each in analysis.sessions if _session_url("", each) == f"/sessions/{start_unix_s}"]:
         return found
     raise HTTPException(404, "no workout starts at that time")
 

@@ -4,6 +4,7 @@
 
 (() => {
   const POLL_MS = 200;
+  const ROOT = document.querySelector("meta[name=root]").content;
   const AS_JSON = "application/json";
   const UNREACHABLE = "The app did not answer, or a file could not be read. Is it still running?";
   const number = (value) => value.toLocaleString("en");
@@ -31,11 +32,11 @@
 
   async function follow(within, id) {
     for (;;) {
-      const asked = fetch(`/jobs/${id}`, { headers: { Accept: AS_JSON } });
+      const asked = fetch(`${ROOT}/jobs/${id}`, { headers: { Accept: AS_JSON } });
       const answer = await asked.catch(() => Promise.reject(new Error(UNREACHABLE)));
       const job = await answer.json();
       if (!answer.ok || job.state === "failed") throw new Error(job.detail ?? job.messages[0]);
-      if (job.state === "done") return location.assign(`/jobs/${id}`);
+      if (job.state === "done") return location.assign(`${ROOT}/jobs/${id}`);
       showProgress(within, job.task, job.done, job.total);
       await new Promise((wake) => setTimeout(wake, POLL_MS));
     }
