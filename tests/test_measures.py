@@ -20,7 +20,7 @@ def test_values_are_read_as_people_type_them(measure, typed, value):
     assert measure.parse(typed) == pytest.approx(value, abs=0.01)
 
 
-@pytest.mark.parametrize("typed", ["", "nan", "1e2", "72 cm", "-72", "7200"])
+@pytest.mark.parametrize("typed", ["", "nan", "72 ?", "72 cm", "-72", "7200"])
 def test_anything_else_is_refused_by_name(typed):
     with pytest.raises(InputError, match="weight"):
         WEIGHT.parse(typed)

@@ -29,7 +29,7 @@ def test_an_ambiguous_day_names_both_readings():
     assert parse_day("02/02/2024") == date(2024, 2, 2)
 
 
-@pytest.mark.parametrize("text", ["", "2025-02-30", "14/03/25", "2025", "March 2025", "0025-03-14", "2025-03-14.fit"])
+@pytest.mark.parametrize("text", ["", "2025-02-30", "25-03-14", "2025", "March 2025", "0025-03-14", "2025-03-14.fit"])
 def test_what_is_no_day_is_refused(text):
     with pytest.raises(InputError, match="not a date"):
         parse_day(text)

@@ -1,16 +1,35 @@
 """Dates, times and durations as people type them. What could mean two things is refused, never guessed."""
 
 import re
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from datetime import date, datetime, timedelta
+from functools import cache
 from typing import Any
 
 from wearable_vo2.errors import InputError
 
 _YEARS = range(1900, 2200)
-_MONTHS = "january february march april may june july august september october november december"
 _DAYS_AGO = {"today": 0, "yesterday": 1}
+_SPREADSHEET_DAY_ZERO = date(1899, 12, 30)
+# In English, German, Dutch, French, Spanish, Italian, Portuguese and Russian. Any three first letters or more will do.
+_MONTHS = (
+    "january januar januari janvier enero gennaio janeiro января",
+    "february februar februari février fevrier febrero febbraio fevereiro февраля",
+    "march märz maerz maart mrt mars marzo março марта",
+    "april avril abril aprile апреля",
+    "may mai mei mayo maggio maio мая",
+    "june juni juin junio giugno junho июня",
+    "july juli juillet julio luglio julho июля",
+    "august augustus août aout agosto августа",
+    "september septembre septiembre settembre setembro сентября",
+    "october oktober octobre octubre ottobre outubro октября",
+    "november novembre noviembre novembro ноября",
+    "december dezember décembre decembre diciembre dicembre dezembro декабря",
+)
 
+_TIME_OF_DAY = r"(?:t|,?\s+(?:at\s+|à\s+)?)\d\d?:\d\d.*"
+_DATE_FILLERS = r"(?<=\d)(?:st|nd|rd|th|er)\b|\b(?:de|of|\u0433)\b|[年月日년월일]"
 _DAY_AND_CLOCK = r"(.{1,30}?)(?:t|,?\s+)(\d\d?)(:\d\d(?::\d\d(?:\.\d+)?)?)\s*([ap]m)?\s*(z|utc|[+-]\d\d(?::?\d\d)?)?"
 _RANGE_SEPARATOR = r"\.{2,}|\s(?:to|-)\s|–"
 _CLOCK_DURATION = r"(?:(\d{1,3}):)?(\d{1,3}):([0-5]\d(?:\.\d+)?)"
@@ -29,21 +48,57 @@ class ClockTime(datetime):
         return -(self - other)
 
 
-def parse_day(text: str) -> date:
-    """Read `2025-03-14`, `14.3.2025`, `3/14/2025`, `14 March 2025`, `Mar 14th, 2025`, `today` or `yesterday`."""
-    typed = re.sub(r"[t ]00:00(:00)?$", "", text.strip().lower())
-    if typed in _DAYS_AGO:
-        return date.today() - timedelta(_DAYS_AGO[typed])
-    days = set()
-    for year, month, day in _readings_of_day(typed):
-        with suppress(ValueError, OverflowError):
-            if int(year) in _YEARS:
-                days.add(date(int(year), _month_number(month), int(day)))
+def parse_day(text: str, day_first: bool | None = None) -> date:
+    """Read `2025-03-14`, `14.3.25`, `3/14/2025`, `14 March 2025`, `Mar 14th, 2025`, `today` or `yesterday`.
+
+    With dots the day comes first, as it does wherever dates are written so. Otherwise `3/4/2025` needs `day_first`.
+    """
+    days = _possible_days(re.sub(r"[t ]00:00(:00)?$", "", text.strip().lower()), day_first)
     if len(days) > 1:
-        raise InputError("{!r} could be {} or {}; write one of those".format(text, *sorted(days)))
+        either = " or ".join(map(str, days))
+        raise InputError(f"{text!r} could be {either}; write one of those", "ambiguous_date")
     if not days:
-        raise InputError(f"{text!r} is not a date such as 2025-03-14")
-    return days.pop()
+        raise InputError(f"{text!r} is not a date such as 2025-03-14", "not_a_date")
+    return days[0]
+
+
+def parse_past_day(text: str) -> date:
+    day = parse_day(text)
+    if day > date.today() + timedelta(1):  # it is already tomorrow somewhere
+        raise InputError(f"{day} is in the future", "future")
+    return day
+
+
+def possible_days(text: str) -> list[date]:
+    """Each day that a date written by a program could mean, whatever time of day follows it."""
+    return _possible_days(_without_time(text), None)
+
+
+def day_parser(column: Iterable[str]) -> Callable[[str], date]:
+    """`parse_day` for a table's cells, where one date can show the order of all, and a spreadsheet has its own ways."""
+    starts = (re.match(r"\s*(\d\d?)\W+(\d\d?)\W+\d", text) for text in set(column))
+    pairs = [(int(start[1]), int(start[2])) for start in starts if start]
+    days_lead, months_lead = any(first > 12 for first, _ in pairs), any(second > 12 for _, second in pairs)
+    day_first = None if days_lead == months_lead else days_lead
+
+    @cache
+    def parse(text: str) -> date:
+        if serial := re.fullmatch(r"(\d{5})(?:[.,]\d+)?", text.strip()):
+            return _SPREADSHEET_DAY_ZERO + timedelta(int(serial[1]))
+        return parse_day(_without_time(text), day_first)
+
+    return parse
+
+
+def as_day(day: date | str) -> date:
+    """A day as a program gives it: a date, a datetime or Timestamp, or text."""
+    if isinstance(day, datetime):
+        return day.date()
+    return day if isinstance(day, date) else parse_day(_without_time(str(day)))
+
+
+def age_on(day: date, birth_date: date) -> int:
+    return day.year - birth_date.year - ((day.month, day.day) < (birth_date.month, birth_date.day))
 
 
 def parse_days(text: str) -> tuple[date, date]:
@@ -90,20 +145,46 @@ def duration_in_words(duration_s: float) -> str:
     return (f"{hours}:{minutes:02}" if hours else f"{minutes}") + f":{seconds:05.2f}".removesuffix(".00")
 
 
-def _readings_of_day(typed: str) -> list[tuple[str, str, str]]:
-    """Each year, month and day that the text could mean."""
-    if not re.fullmatch(r"\w[\w\s.,/-]*\w\.?", typed):
+def _without_time(text: str) -> str:
+    return re.sub(_TIME_OF_DAY, "", text.strip(), flags=re.IGNORECASE)
+
+
+def _possible_days(text: str, day_first: bool | None) -> list[date]:
+    typed = text.lower()
+    with suppress(ValueError):
+        if len(typed) == len("2025-03-14") and (day := date.fromisoformat(typed)).year in _YEARS:
+            return [day]
+    if typed in _DAYS_AGO:
+        return [date.today() - timedelta(_DAYS_AGO[typed])]
+    if not re.fullmatch(r"\w[\w\s.,/-]{0,40}\w\.?", typed):
         return []
-    match re.findall(r"\d+|[^\W\d]+", re.sub(r"(?<=\d)(st|nd|rd|th)\b", "", typed)):
+    match re.findall(r"\d+|[^\W\d]+", re.sub(_DATE_FILLERS, " ", typed)):
         case [digits] if len(digits) == len("yyyymmdd"):
-            return [(digits[:4], digits[4:6], digits[6:])]
-        case [year, month, day] if len(year) == 4 and year.isdecimal():
-            return [(year, month, day)]
+            return _days(digits[:4], digits[4:6], digits[6:])
+        case [year, month, one] if len(year) == 4 and year.isdecimal():
+            return _days(year, month, one)
         case [one, other, year]:
-            return [(year, one, other), (year, other, one)]
+            by_day, by_month = _days(year, other, one), _days(year, one, other)
+            if day_first is not None or "." in typed:
+                return (by_month or by_day) if day_first is False else (by_day or by_month)
+            # 25-03-14 may as well be ISO with its century left off.
+            by_year = _days(one, other, year) if re.fullmatch(r"\d\d-\d\d-\d\d", typed) else []
+            return sorted({*by_day, *by_month, *by_year})
+    return []
+
+
+def _days(year: str, month: str, day: str) -> list[date]:
+    """The one day that these name, or none. A year of two digits is the last such, up to next year."""
+    with suppress(ValueError, OverflowError):
+        next_year = date.today().year + 1
+        number = next_year - (next_year - int(year)) % 100 if len(year) == 2 else int(year)
+        if number in _YEARS:
+            return [date(number, _month_number(month), int(day))]
     return []
 
 
 def _month_number(month: str) -> int:
-    named = (number for number, name in enumerate(_MONTHS.split(), 1) if len(month) >= 3 and name.startswith(month))
-    return next(named, None) or int(month)
+    if month.isdecimal() or len(month) < 3:
+        return int(month)
+    (number,) = (number for number, names in enumerate(_MONTHS, 1) if f" {month}" in f" {names}")
+    return number
