@@ -29,7 +29,7 @@ def test_equal_sessions_carry_equal_weight():
 def test_a_step_on_a_rest_day_is_put_down_to_the_session_that_left():
     analysis = analysis_of([run(1, speed_mps=3.2), *steady_runs(50)])
     explanation = explained(analysis, 43)
-    [moved] = explanation.movements
+    [moved] = explanation.steps
     assert (explanation.sessions, moved.entered, moved.profile_changes) == ([], [], [])
     assert [session.start.date() for session in moved.left] == [day(1)]
     assert moved.difference < 0
@@ -38,7 +38,7 @@ def test_a_step_on_a_rest_day_is_put_down_to_the_session_that_left():
 def test_a_step_is_put_down_to_a_new_weight():
     weights = (Facts(day(0), weight_kg=70), Facts(day(9), weight_kg=77))
     rides = [ride(number) for number in range(0, 12, 2)]
-    [moved] = explained(analysis_of(rides, PROFILE._replace(weight_kg=None), saved=weights), 9).movements
+    [moved] = explained(analysis_of(rides, PROFILE._replace(weight_kg=None), saved=weights), 9).steps
     assert [(before.value, after.value) for before, after in moved.profile_changes] == [(70, 77)]
     assert moved.after.value / moved.before.value == pytest.approx(70 / 77, abs=0.025)
 

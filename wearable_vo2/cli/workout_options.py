@@ -36,6 +36,13 @@ _OPTIONS = [
     ),
     home_option,
 ]
+_FILTERS = {
+    "date": ("DAYS", "Only this day, or FIRST..LAST."),
+    "sport": ("SPORT", "Only this sport."),
+    "verdict": ("TEXT", "Only those counted, 'not counted' or skipped, or with this in their reason."),
+    "device": ("TEXT", "Only those whose watch or sensor has this in its name."),
+    "name": ("TEXT", "Only those with this in their own name or their file's."),
+}
 
 
 class Request(NamedTuple):
@@ -56,12 +63,12 @@ class Request(NamedTuple):
         home = home_folder(self.home)
         settings = load_settings(home)
         with progress_bar() as progress:
-            intake = collect(self.paths, home, progress)
-        if needs_profile or not intake.entries:
-            require_workouts(intake)
-        analysis = interpret(intake, settings, self.stated, self.min_sessions, synced=not self.paths)
+            logbook = collect(self.paths, home, progress)
+        if needs_profile or not logbook.entries:
+            require_workouts(logbook)
+        analysis = interpret(logbook, settings, self.stated, self.min_sessions, synced=not self.paths)
         if needs_profile and (answered := ask_for_missing(analysis, self.stated)):
-            analysis = interpret(intake, settings, answered, self.min_sessions, synced=not self.paths)
+            analysis = interpret(logbook, settings, answered, self.min_sessions, synced=not self.paths)
         for text in analysis.notes:
             note(text)
         name_missing_options(analysis, needs_profile)
@@ -84,3 +91,21 @@ def workout_options(command: Callable[..., None]) -> Callable[..., None]:
     for option in reversed(_OPTIONS):
         option(with_request)
     return with_request
+
+
+def filter_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Add the options that choose among sessions to a command, which gets them as `chosen`, a SessionFilter."""
+
+    @wraps(command)
+    def with_filter(*arguments: Any, **options: Any) -> None:
+        from wearable_vo2.insights.selection import SessionFilter
+
+        try:
+            chosen = SessionFilter.parse({field: options.pop(f"only_{field}") for field in _FILTERS})
+        except InputError as error:
+            raise click.BadParameter(str(error), param_hint=f"--{error.field}") from None
+        command(*arguments, chosen=chosen, **options)
+
+    for field, (metavar, text) in reversed(_FILTERS.items()):
+        click.option(f"--{field}", f"only_{field}", metavar=metavar, help=text)(with_filter)
+    return with_filter

@@ -8,7 +8,7 @@ import numpy as np
 
 from wearable_vo2.analysis import WINDOW_DAYS, Analysis, Session
 from wearable_vo2.facts import Origin
-from wearable_vo2.insights.caveats import lab_tests_used
+from wearable_vo2.insights.headline import lab_tests_used
 from wearable_vo2.quality.reasons import Drop, Rejection
 from wearable_vo2.workout import CYCLING, RUNNING, SPORTS
 
@@ -51,7 +51,17 @@ class DataQuality(NamedTuple):
 def data_quality(analysis: Analysis) -> DataQuality:
     counted = [session for session in analysis.sessions if session.qualifies]
     rejected = Counter(session.rejection for session in analysis.sessions if session.rejection)
-    return DataQuality(len(counted), rejected.most_common(), minutes_by_verdict(counted), next(_advice(analysis)))
+    return DataQuality(len(counted), rejected.most_common(), minutes_by_verdict(counted), best_advice(analysis))
+
+
+def best_advice(analysis: Analysis) -> Advice:
+    """What would most improve this estimate."""
+    return next(_advice(analysis))
+
+
+def remedy(session: Session, analysis: Analysis) -> Advice | None:
+    """What to do about a session that does not count."""
+    return Advice(*_REMEDIES[session.rejection]) if session.rejection in _REMEDIES else None
 
 
 def minutes_by_verdict(sessions: Iterable[Session]) -> list[tuple[Drop, int]]:

@@ -1,14 +1,15 @@
 """Why a session says what it says, minute by minute, and what became of the trend that day."""
 
 from collections.abc import Callable, Iterator, Sequence
-from datetime import date
+from datetime import date, timedelta
 from itertools import groupby
 from typing import NamedTuple
 
-from wearable_vo2.analysis import Analysis, Session
+from wearable_vo2.analysis import WINDOW_DAYS, Analysis, Session, TrendDay
+from wearable_vo2.athlete import ProfileLine
 from wearable_vo2.errors import InputError
-from wearable_vo2.insights.movement import Movement, movement
 from wearable_vo2.quality.reasons import Drop, Rejection
+from wearable_vo2.settings import LabTest
 from wearable_vo2.workout import Workout
 
 LoadSamples = Callable[[Session], Workout | None]
@@ -31,30 +32,53 @@ class ExplainedSession(NamedTuple):
     share: float | None  # of the weight behind its own day's value
 
 
+class ProfileChange(NamedTuple):
+    before: ProfileLine
+    after: ProfileLine
+
+
+class TrendStep(NamedTuple):
+    """What moved the trend from one day to the next."""
+
+    before: TrendDay | None  # None on the trend's first day
+    after: TrendDay
+    entered: list[Session]
+    left: list[Session]
+    profile_changes: list[ProfileChange]
+    lab_tests: list[LabTest]
+    shares: list[tuple[Session, float]]  # every session behind the day's value, with its share of the weight
+
+    @property
+    def difference(self) -> float | None:
+        if self.before is None or self.before.value is None or self.after.value is None:
+            return None
+        return self.after.value - self.before.value
+
+
 class Explanation(NamedTuple):
     analysis: Analysis
     day: date | None  # None for a file with no workout
     sessions: list[ExplainedSession]
-    movements: list[Movement]
+    steps: list[TrendStep]
 
 
 def explain_sessions(analysis: Analysis, sessions: Sequence[Session], load: LoadSamples) -> Explanation:
     """One workout, or the legs of one file."""
     day = next((session.start.date() for session in sessions if session.start), None)
     sports = dict.fromkeys(session.summary.sport for session in sessions if session.summary)
-    movements = [moved for sport in sports if day and (moved := movement(analysis, sport, day))]
-    return Explanation(analysis, day, [_explained(analysis, session, load) for session in sessions], movements)
+    steps = [moved for sport in sports if day and (moved := trend_step(analysis, sport, day))]
+    return Explanation(analysis, day, [_explained(analysis, session, load) for session in sessions], steps)
 
 
 def explain_day(analysis: Analysis, day: date, load: LoadSamples) -> Explanation:
     """A day's workouts, if any, and what moved each sport's trend. Raises InputError for a day outside the record."""
     sessions = [session for session in analysis.sessions if session.start and session.start.date() == day]
-    movements = [moved for sport in analysis.trends if (moved := movement(analysis, sport, day))]
-    if not sessions and not movements:
+    steps = [moved for sport in analysis.trends if (moved := trend_step(analysis, sport, day))]
+    if not sessions and not steps:
         days = [session.start.date() for session in analysis.sessions if session.start]
         record = f": the workouts run from {days[0]} to {days[-1]}" if days else ""
         raise InputError(f"there is no workout or trend on {day}{record}")
-    active = [moved for moved in movements if moved.after.sessions or moved.left] or movements
+    active = [moved for moved in steps if moved.after.sessions or moved.left] or steps
     return Explanation(analysis, day, [_explained(analysis, session, load) for session in sessions], active)
 
 
@@ -71,3 +95,34 @@ def _stretches(session: Session) -> Iterator[Stretch]:
     for drop, minutes in groupby(session.drops.tolist()):
         start_min, end_min = end_min, end_min + len(list(minutes))
         yield Stretch(start_min, end_min, Drop(drop))
+
+
+def trend_step(analysis: Analysis, sport: str, day: date) -> TrendStep | None:
+    """None for a day outside the sport's trend."""
+    trend = {trend_day.date: trend_day for trend_day in analysis.trends.get(sport, [])}
+    if day not in trend:
+        return None
+    eve = day - timedelta(1)
+    return TrendStep(
+        before=trend.get(eve),
+        after=trend[day],
+        entered=_counted_on(day, analysis.window(sport, day)),
+        left=_counted_on(day - timedelta(WINDOW_DAYS), analysis.window(sport, eve)),
+        profile_changes=_profile_changes(analysis, eve, day),
+        lab_tests=[test for test in analysis.settings.lab_tests if (test.day, test.sport) == (day, sport)],
+        shares=analysis.shares(sport, day),
+    )
+
+
+def _counted_on(day: date, sessions: list[Session]) -> list[Session]:
+    return [session for session in sessions if session.qualifies and session.start and session.start.date() == day]
+
+
+def _profile_changes(analysis: Analysis, eve: date, day: date) -> list[ProfileChange]:
+    """Values newly dated on the day. Ageing also moves some, but by nothing that shows in one day."""
+    profile = analysis.profile
+    return [
+        ProfileChange(before, after)
+        for before, after in zip(profile.lines(eve), profile.lines(day), strict=True)
+        if before.value != after.value and day.toordinal() in getattr(profile, after.name).ordinals
+    ]

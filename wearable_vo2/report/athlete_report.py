@@ -7,19 +7,18 @@ from typing import NamedTuple
 from wearable_vo2.analysis import MIN_PROVISIONAL_SESSIONS, WINDOW_DAYS, Analysis, TrendDay
 from wearable_vo2.athlete import ProfileLine
 from wearable_vo2.facts import Origin
-from wearable_vo2.insights.caveats import allows_for_heat, lab_tests_used
-from wearable_vo2.insights.change import Change, changes
-from wearable_vo2.insights.data_quality import data_quality
+from wearable_vo2.insights.change import Change
+from wearable_vo2.insights.data_quality import data_quality, remedy
 from wearable_vo2.insights.endurance import endurance
+from wearable_vo2.insights.headline import Headline, headlines
 from wearable_vo2.insights.percentile import Standing, standing
 from wearable_vo2.insights.races import DISTANCES_M, TRAINING_WEEKS, race_form
 from wearable_vo2.quality.reasons import Rejection
 from wearable_vo2.report import words
 from wearable_vo2.report.endurance_figures import EnduranceCharts, endurance_charts
-from wearable_vo2.report.figures import SessionUrl, no_url
+from wearable_vo2.report.figures import SessionUrl, no_url, trend_figure
 from wearable_vo2.report.html import Figure, render
 from wearable_vo2.report.results import profile_lines, value_in_words
-from wearable_vo2.report.trend_figure import trend_figure
 from wearable_vo2.settings import LabTest
 
 _ORIGINS = {
@@ -50,13 +49,13 @@ class SportReport(NamedTuple):
     endurance: EnduranceCharts | None
 
 
-def report_html(analysis: Analysis, today: date | None = None) -> str:
-    """The report as one self-contained page."""
-    return render("report.html", **report_context(analysis, today))
+def report_html(analysis: Analysis, today: date | None = None, name: str = "", chart_script: str | None = None) -> str:
+    """The report as one page, headed by the athlete's `name`. It holds plotly's script, or links `chart_script`."""
+    return render("report.html", chart_script=chart_script, **report_context(analysis, today, name=name))
 
 
 def report_context(
-    analysis: Analysis, today: date | None = None, session_url: SessionUrl = no_url
+    analysis: Analysis, today: date | None = None, session_url: SessionUrl = no_url, name: str = ""
 ) -> dict[str, object]:
     """The values for `report.html`, or a template that extends it. `session_url` makes links of sessions."""
     today = today or date.today()
@@ -64,7 +63,9 @@ def report_context(
     sports.sort(key=lambda sport: (sport.result.day.date if sport.result else date.min, sport.counted), reverse=True)
     return {
         "analysis": analysis,
+        "athlete_name": name,
         "words": words,
+        "remedy": remedy,
         "display": words.Display.of(analysis.settings.units),
         "session_url": session_url,
         "today": today,
@@ -86,7 +87,7 @@ def _sport_report(analysis: Analysis, sport: str, today: date, url: SessionUrl) 
     display = words.Display.of(analysis.settings.units)
     return SportReport(
         name=sport,
-        result=_result(analysis, sport, today),
+        result=next((_result(analysis, each, today) for each in headlines(analysis) if each.day.sport == sport), None),
         sessions=len(sessions),
         counted=sum(session.qualifies for session in sessions),
         usual_rejection=mode([session.rejection for session in sessions if session.rejection] or [None]),
@@ -95,25 +96,18 @@ def _sport_report(analysis: Analysis, sport: str, today: date, url: SessionUrl) 
     )
 
 
-def _result(analysis: Analysis, sport: str, today: date) -> Result | None:
-    day = analysis.latest(sport)
-    if day is None:
-        return None
+def _result(analysis: Analysis, headline: Headline, today: date) -> Result:
+    day, sport = headline.day, headline.day.sport
     profile, days_old = analysis.profile, (today - day.date).days
     age_years = profile.age_years.on(day.date) if profile.age_years else None
     standings = (standing(value, profile.sex, age_years, sport) for value in (day.low, day.value, day.high) if value)
-    by_period = changes(analysis, sport)
-    real = (change for change in by_period.values() if change and change.is_real)
-    uncorrected = (
-        change for change in real if not all(allows_for_heat(analysis, sport, end.date) for end in (change.since, day))
-    )
     return Result(
         day=day,
         stale_days=days_old if days_old > WINDOW_DAYS else None,
-        changes=by_period,
+        changes=headline.changes,
         standings=[*filter(None, standings)],
-        lab_tests=lab_tests_used(analysis, sport),
-        may_be_weather=next(uncorrected, None),
+        lab_tests=headline.lab_tests,
+        may_be_weather=headline.may_be_weather,
     )
 
 

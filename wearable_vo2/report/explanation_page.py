@@ -1,13 +1,22 @@
-"""An explanation as a page."""
+"""An explanation as a page: heart rate above pace or power, with the dropped stretches shaded by reason."""
 
+from itertools import cycle
 from typing import NamedTuple
+
+import numpy as np
 
 from wearable_vo2.insights.explanation import ExplainedSession, Explanation
 from wearable_vo2.quality.reasons import Drop
+from wearable_vo2.quality.summary import Summary
+from wearable_vo2.quality.timeline import STEPS_PER_MINUTE, recorded_seconds, resample
 from wearable_vo2.report import explanation_words, words
-from wearable_vo2.report.figures import SessionUrl, no_url
+from wearable_vo2.report.figures import HOVER_TEXT, SessionUrl, Trace, no_url, pace_axis
 from wearable_vo2.report.html import Figure, render
-from wearable_vo2.report.session_figure import session_figure, verdict_colours
+from wearable_vo2.workout import CYCLING, Series, Workout
+
+_STEPS_PER_POINT = 3  # 15 s: enough to show a fault, and calmer than raw GPS
+_SLOWEST_MPS = 1.0  # slower than this is standing, whose pace would leave the chart
+_HUES = ("--blue", "--amber", "--violet", "--rose", "--good", "--cycling")
 
 
 class SessionCard(NamedTuple):
@@ -40,3 +49,96 @@ def _card(explained: ExplainedSession, display: words.Display) -> SessionCard:
     verdicts = explanation_words.verdict_lines(explained)
     colours = verdict_colours([line.drop for line in verdicts])
     return SessionCard(explained, verdicts, colours, session_figure(explained, colours, display))
+
+
+class _Channels(NamedTuple):
+    minute: Series  # as stretches count them
+    hr_bpm: Series
+    speed_mps: Series
+    power_w: Series
+
+
+def verdict_colours(drops: list[Drop]) -> dict[Drop, str]:
+    """There are more reasons than colours that can be told apart, so each session deals them out afresh."""
+    fixed = {Drop.KEPT: "--clear", Drop.WARM_UP: "--quiet"}
+    hues = cycle(_HUES)
+    return {drop: f"var({fixed.get(drop) or next(hues)})" for drop in drops}
+
+
+def session_figure(explained: ExplainedSession, colours: dict[Drop, str], display: words.Display) -> Figure | None:
+    """None if there is nothing to draw."""
+    summary = explained.session.summary
+    if summary is None or not explained.stretches:
+        return None
+    channels = _from_samples(explained.samples) if explained.samples else _from_minutes(summary)
+    at = np.searchsorted([stretch.start_min for stretch in explained.stretches], channels.minute) - 1
+    verdicts = [explained.stretches[position].drop.words for position in at]
+    panels = [_heart_rate(channels, verdicts), _work(channels, summary.sport, display)]
+    panels = [(trace, axis) for trace, axis in panels if any(y is not None for y in trace["y"])]
+    if not panels:
+        return None
+    layout: Figure = {
+        "showlegend": False,
+        "hovermode": "x unified",
+        "hoversubplots": "axis",
+        "grid": {"rows": len(panels), "columns": 1, "ygap": 0.08},
+        "xaxis": {
+            "title": {"text": "minutes, without pauses"},
+            "hoverformat": ".1f",
+            "range": [0, len(summary.segments)],
+        },
+        "shapes": [
+            {"type": "rect", "x0": start_min, "x1": end_min, "yref": "paper", "y0": 0, "y1": 1}
+            | {"fillcolor": colours[drop], "opacity": 0.22, "line": {"width": 0}, "layer": "below"}
+            for start_min, end_min, drop in explained.stretches
+            if drop != Drop.KEPT
+        ],
+    }
+    for suffix, (trace, axis) in zip(("", "2"), panels, strict=False):
+        trace["yaxis"] = f"y{suffix}"
+        layout[f"yaxis{suffix}"] = axis | {"fixedrange": True}
+    return {"data": [trace for trace, _ in panels], "layout": layout}
+
+
+def _from_samples(workout: Workout) -> _Channels:
+    """On the grid that the minutes were judged on."""
+    grid = resample(workout, recorded_seconds(workout))
+    is_judged = np.repeat(grid.judged_minutes(), STEPS_PER_MINUTE)
+    minute = (np.arange(is_judged.sum()) + 0.5) / STEPS_PER_MINUTE
+    channels = (
+        np.where(grid.recording, each, np.nan)[is_judged] for each in (grid.hr_bpm, grid.speed_mps, grid.power_w)
+    )
+    return _Channels(*(series.reshape(-1, _STEPS_PER_POINT).mean(axis=1) for series in (minute, *channels)))
+
+
+def _from_minutes(summary: Summary) -> _Channels:
+    minutes = summary.segments
+    return _Channels(np.arange(0.5, len(minutes), dtype=float), *(minutes[name] for name in _Channels._fields[1:]))
+
+
+def _heart_rate(channels: _Channels, verdicts: list[str]) -> tuple[Trace, Figure]:
+    labels = [f"{bpm:.0f} bpm, {verdict}" for bpm, verdict in zip(channels.hr_bpm, verdicts, strict=True)]
+    return _line(channels.minute, channels.hr_bpm, labels, "var(--rose)"), {"title": {"text": "Heart rate, bpm"}}
+
+
+def _work(channels: _Channels, sport: str, display: words.Display) -> tuple[Trace, Figure]:
+    if sport == CYCLING:
+        labels = [display.work(sport, watts) for watts in channels.power_w]
+        return _line(channels.minute, channels.power_w, labels, "var(--accent)"), {"title": {"text": "Power, W"}}
+    is_moving = channels.speed_mps > _SLOWEST_MPS
+    pace_s = display.length_m / np.where(is_moving, channels.speed_mps, np.nan)
+    labels = [display.pace(mps) if moving else "" for mps, moving in zip(channels.speed_mps, is_moving, strict=True)]
+    axis = pace_axis(np.nanmin(pace_s), np.nanpercentile(pace_s, 98)) if is_moving.any() else {}
+    title = {"text": f"Pace, min/{display.length_unit}"}
+    return _line(channels.minute, pace_s, labels, "var(--accent)"), axis | {"title": title}
+
+
+def _line(minute: Series, values: Series, labels: list[str], colour: str) -> Trace:
+    return {
+        "mode": "lines",
+        "x": minute.round(2),
+        "y": [round(value, 1) if np.isfinite(value) else None for value in values.tolist()],
+        "text": labels,
+        "hovertemplate": HOVER_TEXT,
+        "line": {"color": colour, "width": 1.5},
+    }

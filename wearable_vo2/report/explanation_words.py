@@ -5,8 +5,7 @@ from typing import NamedTuple
 
 from wearable_vo2.analysis import Analysis, Session
 from wearable_vo2.insights.data_quality import minutes_by_verdict
-from wearable_vo2.insights.explanation import ExplainedSession
-from wearable_vo2.insights.movement import Movement
+from wearable_vo2.insights.explanation import ExplainedSession, TrendStep
 from wearable_vo2.quality.reasons import Drop
 from wearable_vo2.report import words
 from wearable_vo2.report.results import value_in_words
@@ -63,7 +62,7 @@ def verdict_lines(explained: ExplainedSession) -> list[VerdictLine]:
     return lines
 
 
-def trend_state(moved: Movement) -> str:
+def trend_state(moved: TrendStep) -> str:
     day = moved.after
     basis = f"{words.count(day.sessions, words.noun(day.sport))} in six weeks"
     if day.value is None:
@@ -75,11 +74,11 @@ def trend_state(moved: Movement) -> str:
     return f"{value} on {words.day(day.date)}, from {basis}: {step}."
 
 
-def causes(moved: Movement, analysis: Analysis) -> list[str]:
+def causes(moved: TrendStep, analysis: Analysis) -> list[str]:
     return list(_causes(moved, analysis)) or ["No session entered or left, and your profile did not change."]
 
 
-def _causes(moved: Movement, analysis: Analysis) -> Iterator[str]:
+def _causes(moved: TrendStep, analysis: Analysis) -> Iterator[str]:
     for session in moved.entered:
         yield f"Entered: {_in_brief(session)}."
     for session in moved.left:

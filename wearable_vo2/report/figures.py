@@ -1,13 +1,23 @@
-"""Pieces that the athlete's plotly figures share."""
+"""The trend's plotly figure, and the pieces that the athlete's other figures share with it."""
 
+import re
 from collections.abc import Callable, Sequence
 from datetime import date, timedelta
-from typing import Any
+from html import escape
+from itertools import groupby
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from wearable_vo2.analysis import Session
+from wearable_vo2.analysis import WINDOW_DAYS, Analysis, Session, TrendDay, VendorEstimate
+from wearable_vo2.errors import InputError
+from wearable_vo2.insights.headline import headlines
 from wearable_vo2.report import words
+from wearable_vo2.report.html import Figure, assets
+from wearable_vo2.settings import LabTest
+
+if TYPE_CHECKING:
+    import plotly.graph_objects
 
 Trace = dict[str, Any]
 SessionUrl = Callable[[Session], str | None]
@@ -53,4 +63,144 @@ def pace_axis(fastest_s: float, slowest_s: float) -> dict[str, Any]:
         "range": [round(slowest_s + step_s / 2), round(fastest_s - step_s / 2)],
         "tickvals": list(ticks_s),
         "ticktext": list(map(words.clock, ticks_s)),
+    }
+
+
+def trend_figure(analysis: Analysis, sport: str, url: SessionUrl) -> Figure | None:
+    """Traces are named for the page's legend, and left out if empty. None if no session has a value."""
+    valued = [
+        (session, session.vo2max)
+        for session in analysis.sessions_of(sport)
+        if session.qualifies and session.vo2max is not None
+    ]
+    if not valued:
+        return None
+    sessions, values = zip(*valued, strict=True)
+    trend = analysis.trends[sport]
+    traces = {
+        "band": _band(trend),
+        "watch": _watch([estimate for estimate in analysis.vendor_estimates if estimate.sport == sport], trend),
+        "sessions": session_points(sessions, values, [f"{value:.1f} from this session" for value in values], url),
+        "provisional": _line(trend, is_firm=False),
+        "trend": _line(trend, is_firm=True),
+        "lab": _lab_tests([test for test in analysis.settings.lab_tests if test.sport == sport]),
+    }
+    shown = {name: trace for name, trace in traces.items() if any(y is not None for y in trace["y"])}
+    days = [*shown["sessions"]["x"], *(day.date for day in trend if day.value), *traces["lab"]["x"]]
+    return {
+        "data": [trace | {"name": name} for name, trace in shown.items()],
+        "layout": {
+            "showlegend": False,
+            "xaxis": date_axis(days),
+            # Never so narrow that noise looks like drama.
+            "yaxis": {
+                "fixedrange": True,
+                "autorangeoptions": {"include": [round(0.9 * max(values)), round(1.1 * min(values))]},
+            },
+        },
+    }
+
+
+def plotly_trend(analysis: Analysis, sport: str | None = None) -> "plotly.graph_objects.Figure":
+    """The report's trend figure for a notebook; by default, of the sport that the report leads with."""
+    import plotly.graph_objects
+
+    if sport:
+        analysis.latest(sport)  # refuses a name that is no sport's
+    sports = [sport] if sport else [*(headline.day.sport for headline in headlines(analysis)), *analysis.trends]
+    for name in sports:
+        if figure := trend_figure(analysis, name, no_url):
+            styled = plotly.graph_objects.Figure(_without_stylesheet(figure, _light_colours(name)))
+            title = f"{name.capitalize()} VO₂max, ml/kg/min"
+            return styled.update_layout(title=title, template="plotly_white", showlegend=True)
+    raise InputError(f"no {sport + ' ' if sport else ''}session has a value to plot")
+
+
+def _light_colours(sport: str) -> dict[str, str]:
+    light = assets()["style.css"].read_text("utf-8").partition("}")[0]
+    colours = {f"var({name})": value for name, value in re.findall(r"(--[\w-]+): (.+);", light)}
+    return colours | {f"var(--accent{part})": colours[f"var(--{sport}{part})"] for part in ("", "-band")}
+
+
+def _without_stylesheet(value: Any, colours: dict[str, str], key: str = "") -> Any:
+    """What charts.js does in a page: variables become colours, and text that plotly would read as tags stays text."""
+    if isinstance(value, dict):
+        return {name: _without_stylesheet(item, colours, name) for name, item in value.items()}
+    if isinstance(value, list):
+        return [_without_stylesheet(item, colours, key) for item in value]
+    if not isinstance(value, str) or key == "hovertemplate":
+        return value
+    return colours[value] if "color" in key else escape(value, quote=False).replace("\n", "<br>")
+
+
+def _band(trend: list[TrendDay]) -> Trace:
+    """A closed outline for each unbroken stretch, or the fill would bridge the gaps."""
+    outline: list[tuple[object, float | None]] = []
+    for _, stretch in groupby(trend, lambda day: day.value is None):
+        days = [(day.date, day.value, day.margin or 0) for day in stretch if day.value is not None]
+        if days:
+            outline += [(day, round(value + margin, 2)) for day, value, margin in days]
+            outline += [(day, round(value - margin, 2)) for day, value, margin in reversed(days)]
+            outline.append((None, None))
+    return {
+        "mode": "none",
+        "x": [day for day, _ in outline],
+        "y": [edge for _, edge in outline],
+        "fill": "toself",
+        "fillcolor": "var(--accent-band)",
+        "hoverinfo": "skip",
+    }
+
+
+def _line(trend: list[TrendDay], *, is_firm: bool) -> Trace:
+    """The provisional line reaches one day into each firm stretch, so that the two meet."""
+    loose = {day.date.toordinal() for day in trend if day.vo2max is None and day.value is not None}
+    reach = {ordinal + step for ordinal in loose for step in (-1, 0, 1)}
+    values = [day.vo2max if is_firm else day.value if day.date.toordinal() in reach else None for day in trend]
+    return {
+        "mode": "lines",
+        "x": [day.date for day in trend],
+        "y": [value and round(value, 2) for value in values],
+        "text": [value and _day_label(day) for day, value in zip(trend, values, strict=True)],
+        "hovertemplate": HOVER_TEXT,
+        "line": {"color": "var(--accent)"} | ({"width": 2.5} if is_firm else {"width": 1.5, "dash": "3px,2px"}),
+    }
+
+
+def _day_label(day: TrendDay) -> str:
+    kind = "trend" if day.vo2max else "provisional"
+    return f"{day.value:.1f} ± {day.margin:.1f}, {kind}\n{words.day(day.date)}, {words.count(day.sessions, 'session')}"
+
+
+def _watch(estimates: Sequence[VendorEstimate], trend: list[TrendDay]) -> Trace:
+    points: list[VendorEstimate | None] = []
+    for estimate in sorted(estimate for estimate in estimates if trend[0].date <= estimate.date <= trend[-1].date):
+        if points and points[-1] and (estimate.date - points[-1].date).days > WINDOW_DAYS:
+            points.append(None)
+        points.append(estimate)
+    return {
+        "mode": "lines+markers",
+        "x": [point and point.date for point in points],
+        "y": [point and round(point.vo2max, 1) for point in points],
+        "text": [point and f"{point.vo2max:.1f} by your watch\n{words.day(point.date)}" for point in points],
+        "hovertemplate": HOVER_TEXT,
+        "line": {"color": "var(--violet)", "width": 1},
+        "marker": {"size": 2},
+        "opacity": 0.65,
+    }
+
+
+def _lab_tests(tests: Sequence[LabTest]) -> Trace:
+    return {
+        "mode": "markers",
+        "x": [test.day for test in tests],
+        "y": [test.vo2max for test in tests],
+        "text": [f"{test.vo2max:.1f} in the lab\n{words.day(test.day)}" for test in tests],
+        "hovertemplate": HOVER_TEXT,
+        "marker": {
+            "symbol": "diamond",
+            "size": 12,
+            "color": "var(--ink)",
+            "line": {"color": "var(--card)", "width": 1},
+        },
     }

@@ -53,11 +53,15 @@ def environment(*template_folders: Path, assets_url: str | None = None) -> jinja
     )
     pages.policies["json.dumps_kwargs"] = {"allow_nan": False, "separators": (",", ":"), "default": _plain}
     pages.globals.update(assets_url=assets_url, asset_text=_asset_text, linked_policy=LINKED_POLICY, policy=_policy)
+    pages.globals["chart_script"] = None
     return pages
 
 
 def render(template: str, /, **context: object) -> str:
-    """One page that needs no other file, and that the browser will not let use the network."""
+    """One page that the browser will not let use the network.
+
+    It needs no other file, unless the context's `chart_script` is the relative URL of a copy of plotly's script.
+    """
     return environment().get_template(template).render(context)
 
 
@@ -67,10 +71,12 @@ def _asset_text(name: str) -> Markup:
 
 
 @cache
-def _policy() -> str:
-    """Only the product's own scripts may run, known by their hashes."""
+def _policy(links_a_script: bool) -> str:
+    """Only the product's own scripts may run, known by their hashes or by lying beside the page."""
     digests = (hashlib.sha256(_asset_text(name).encode()).digest() for name in sorted(assets()) if name.endswith(".js"))
     scripts = " ".join(f"'sha256-{base64.b64encode(digest).decode()}'" for digest in digests)
+    if links_a_script:
+        scripts += " 'self' file:"
     return f"{_SHARED_POLICY}; style-src 'unsafe-inline'; script-src {scripts}; form-action 'none'"
 
 

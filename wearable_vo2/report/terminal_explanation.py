@@ -26,7 +26,7 @@ def print_explanation(explanation: Explanation, out: TextIO) -> None:
     screen, width, analysis = console(out), line_width(out), explanation.analysis
     columns = min(max(screen.width - _LABEL_WIDTH - _RANGE_WIDTH, 20), 120)
     paragraphs = [list(_session(explained, analysis, columns, width)) for explained in explanation.sessions]
-    for moved in explanation.movements:
+    for moved in explanation.steps:
         lines = (_indented(text, width) for text in (say.trend_state(moved), *say.causes(moved, analysis)))
         paragraphs.append([Text(f"{moved.after.sport.capitalize()} trend", "bold"), *lines])
     if not explanation.sessions:

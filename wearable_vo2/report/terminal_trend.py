@@ -1,5 +1,6 @@
 """The trend for a person at a terminal: the latest value first, then the chart, then what it rests on."""
 
+import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import TextIO
@@ -12,12 +13,16 @@ from wearable_vo2.model.minutes import commonest_drop
 from wearable_vo2.quality.reasons import Rejection
 from wearable_vo2.report.results import origin_in_words, profile_lines, value_in_words
 from wearable_vo2.report.terminal import console, line_width, wrapped
-from wearable_vo2.report.terminal_chart import trend_chart
 from wearable_vo2.report.words import count, noun
 from wearable_vo2.workout import CYCLING, RUNNING
 
 _COLOURS = {RUNNING: "cyan", CYCLING: "magenta"}
 _NARROWEST_CHART, _WIDEST_CHART = 30, 100
+_ROWS = 9
+_AXIS_WIDTH = 7
+_SMALLEST_SPAN = 6  # ml/kg/min; a tighter scale would make noise look like change
+_DOT_BITS = np.array([[0x01, 0x08], [0x02, 0x10], [0x04, 0x20], [0x40, 0x80]])
+_BRAILLE_BLANK = 0x2800
 
 
 def print_trend(analysis: Analysis, out: TextIO) -> None:
@@ -81,3 +86,38 @@ def _commonest_rejection(sessions: Sequence[Session]) -> str:
         drops = np.concatenate([session.drops for session in sessions if session.rejection == rejection])
         cause = f", mostly {commonest_drop(drops).words}"
     return f"Commonest reason not to: {rejection} ({times}){cause}."
+
+
+def trend_chart(days: Sequence[TrendDay], width: int, colour: str) -> Text:
+    """The span of days that have a value. Gaps stay gaps, and provisional stretches are dim."""
+    valued = [position for position, day in enumerate(days) if day.value is not None]
+    days = days[valued[0] : valued[-1] + 1]
+    columns = width - _AXIS_WIDTH - 1
+    sampled = [days[position] for position in np.linspace(0, len(days) - 1, 2 * columns).round().astype(int)]
+    values = np.array([day.value for day in sampled], float)
+    step = math.ceil(max(np.nanmax(values) - np.nanmin(values) + 1, _SMALLEST_SPAN) / (_ROWS - 1) * 2)
+    top = math.ceil((np.nanmax(values) + np.nanmin(values) + step * (_ROWS - 1) / 2 - 1) / 2)
+    cells = _cells(((top - values) / step * 2 + 0.5) * 4 - 0.5)
+
+    chart = Text(no_wrap=True)
+    for row, bits in enumerate(cells):
+        chart.append(f"{top - row // 2 * step:5d} ┤" if row % 2 == 0 else "      │", "dim")
+        for column, dots in enumerate(bits):
+            is_firm = any(day.vo2max for day in sampled[2 * column : 2 * column + 2])
+            chart.append(chr(_BRAILLE_BLANK + dots) if dots else " ", f"bold {colour}" if is_firm else "dim")
+        chart.rstrip()
+        chart.append("\n")
+    first, middle, last = (str(days[position].date) for position in (0, len(days) // 2, -1))
+    between = columns - len(first) - len(last)
+    chart.append(f"      └{'─' * columns}\n       {first}{middle * (between > 20):^{between}}{last}", "dim")
+    return chart
+
+
+def _cells(dot_rows: np.typing.NDArray[np.float64]) -> list[list[int]]:
+    """Each character's dots, for a line through these heights (0 at the top; NaN for a gap)."""
+    heights = dot_rows.round().clip(0, 4 * _ROWS - 1)
+    before = np.append(np.nan, heights[:-1])
+    rows = np.arange(4 * _ROWS)[:, None]
+    dots = (rows == heights) | ((rows > np.minimum(heights, before)) & (rows < np.maximum(heights, before)))
+    cells: list[list[int]] = np.einsum("rics,is->rc", dots.reshape(_ROWS, 4, -1, 2), _DOT_BITS).tolist()
+    return cells

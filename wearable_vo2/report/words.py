@@ -2,13 +2,15 @@
 
 from datetime import date
 from pathlib import PurePath
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from wearable_vo2.analysis import Analysis, Session
-from wearable_vo2.insights.change import Change
 from wearable_vo2.measures import M_PER_MILE, Units
 from wearable_vo2.moments import duration_in_words
 from wearable_vo2.workout import CYCLING, RUNNING
+
+if TYPE_CHECKING:
+    from wearable_vo2.insights.change import Change
 
 _NOUNS = {RUNNING: "run", CYCLING: "ride"}
 
@@ -98,13 +100,17 @@ def file_name(session: Session) -> str:
 
 
 def reason(session: Session) -> str:
+    return sentence(bare_reason(session))
+
+
+def bare_reason(session: Session) -> str:
     """Why it does not count. A duplicate's twin is named without its folders too."""
-    return sentence(session.reason.replace(session.duplicate_of, PurePath(session.duplicate_of).name))
+    return session.reason.replace(session.duplicate_of, PurePath(session.duplicate_of).name)
 
 
 def difference(amount: float, decimals: int = 1) -> str:
     return f"{'up' if amount > 0 else 'down'} {abs(amount):.{decimals}f}" if round(amount, decimals) else "unchanged"
 
 
-def verdict(change: Change) -> str:
+def verdict(change: "Change") -> str:
     return "more than noise" if change.is_real else "within noise"

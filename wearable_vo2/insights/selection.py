@@ -1,0 +1,113 @@
+"""Choosing among a long history's sessions: one filter for listing, excluding and including, and pages."""
+
+from collections.abc import Mapping, Sequence
+from datetime import date
+from pathlib import PurePath
+from typing import TYPE_CHECKING, NamedTuple
+
+from wearable_vo2.errors import InputError
+from wearable_vo2.moments import ordered_days, parse_day, parse_days
+
+if TYPE_CHECKING:
+    from wearable_vo2.analysis import Session
+
+COUNTED, NOT_COUNTED, SKIPPED = "counted", "not counted", "skipped"
+PAGE_SIZE = 50
+
+
+class SessionFilter(NamedTuple):
+    """A session must meet every field that is given. Text matches any part, in any case."""
+
+    first: date | None = None
+    last: date | None = None
+    sport: str = ""
+    verdict: str = ""  # COUNTED, NOT_COUNTED, SKIPPED (a file with no workout), or words of the reason
+    device: str = ""
+    name: str = ""  # the workout's or its file's
+
+    @classmethod
+    def parse(cls, typed: Mapping[str, str | None]) -> "SessionFilter":
+        """From text under the fields' names, where `date` stands for `first` and `last`. Blank means any."""
+        texts = {field: (typed.get(field) or "").strip() for field in ("date", *cls._fields)}
+        first = last = None
+        try:
+            if text := texts[field := "date"]:
+                first, last = parse_days(text)
+            if text := texts[field := "first"]:
+                first = parse_day(text)
+            if text := texts[field := "last"]:
+                _, last = ordered_days(first or date.min, parse_day(text))
+        except InputError as error:
+            raise InputError(str(error), error.code, field) from None
+        return cls(first, last, texts["sport"], texts["verdict"], texts["device"], texts["name"])
+
+    def select(self, sessions: Sequence["Session"]) -> list["Session"]:
+        return list(filter(self._matches, sessions) if any(self) else sessions)
+
+    @property
+    def in_words(self) -> str:
+        days = [f"{word} {day}" for word, day in (("from", self.first), ("to", self.last)) if day]
+        texts = [f"{field} “{text}”" for field, text in self._asdict().items() if text and isinstance(text, str)]
+        return ", ".join(filter(None, [" ".join(days), *texts]))
+
+    def _matches(self, session: "Session") -> bool:
+        summary, day = session.summary, session.start and session.start.date()
+        if (self.first or self.last) and not (day and (self.first or day) <= day <= (self.last or day)):
+            return False
+        return (
+            (not self.sport or _holds(self.sport, *_sport_names(session)))
+            and (not self.verdict or _has_verdict(session, self.verdict.casefold()))
+            and (not self.device or _holds(self.device, *devices(session)))
+            and (not self.name or _holds(self.name, summary.name if summary else "", PurePath(session.file).name))
+        )
+
+
+class Page(NamedTuple):
+    items: Sequence["Session"]
+    number: int  # from 1
+    pages: int
+    total: int
+
+
+def page_of(items: Sequence["Session"], number: int, size: int = PAGE_SIZE) -> Page:
+    """A number past either end gives the page at that end."""
+    pages = max(-(-len(items) // size), 1)
+    number = min(max(number, 1), pages)
+    return Page(items[(number - 1) * size : number * size], number, pages, len(items))
+
+
+def choices(sessions: Sequence["Session"]) -> dict[str, list[str]]:
+    """By field, the values that would choose some of these sessions."""
+    reasons = {str(session.rejection) for session in sessions if session.rejection and session.summary}
+    skipped = [SKIPPED] if any(session.summary is None for session in sessions) else []
+    return {
+        "sport": sorted({name for session in sessions for name in _sport_names(session)[:1]}),
+        "verdict": [COUNTED, NOT_COUNTED, *sorted(reasons), *skipped],
+        "device": sorted({device for session in sessions for device in devices(session)}),
+    }
+
+
+def devices(session: "Session") -> list[str]:
+    return [
+        device for field in ("watch", "hr_sensor", "power_meter") if (device := getattr(session.summary, field, ""))
+    ]
+
+
+def _sport_names(session: "Session") -> list[str]:
+    return [session.summary.sport.replace("_", " ")] if session.summary else []
+
+
+def _has_verdict(session: "Session", verdict: str) -> bool:
+    groups = {
+        COUNTED: session.qualifies,
+        NOT_COUNTED: bool(session.summary) and not session.qualifies,
+        SKIPPED: session.summary is None,
+    }
+    if verdict in groups:
+        return groups[verdict]
+    # A duplicate's particulars name another file, which may hold any word.
+    return _holds(verdict, str(session.rejection) if session.duplicate_of else session.reason)
+
+
+def _holds(part: str, *texts: str) -> bool:
+    return any(part.casefold() in text.casefold() for text in texts)
