@@ -13,14 +13,13 @@ import numpy as np
 from wearable_vo2.errors import InputError
 from wearable_vo2.facts import Sex
 from wearable_vo2.measures import parse_sex
-from wearable_vo2.workout import CYCLING, RUNNING, SPORTS
+from wearable_vo2.sports import Sports
 
 _PERCENTILES = (5, 10, 25, 50, 75, 90, 95)
 _ROW_AGES = (25, 35, 45, 55, 65, 75, 85)
 _YOUNGEST, _OLDEST = 20, 90
-# Running is compared with treadmill tests, and cycling with cycle ergometer tests.
 _FRIEND = {
-    (RUNNING, "male"): (
+    ("treadmill", "male"): (
         (24.8, 28.8, 37.3, 45.4, 52.6, 57.8, 62.1),
         (20.6, 25.0, 31.3, 38.6, 46.5, 54.3, 57.9),
         (19.7, 22.9, 28.4, 34.8, 41.8, 49.5, 53.2),
@@ -29,7 +28,7 @@ _FRIEND = {
         (11.6, 13.6, 16.8, 20.6, 25.0, 29.6, 35.2),
         (12.2, 13.2, 15.9, 17.7, 20.9, 23.6, 25.6),
     ),
-    (RUNNING, "female"): (
+    ("treadmill", "female"): (
         (19.3, 22.2, 28.6, 35.6, 42.2, 47.3, 50.1),
         (16.6, 19.2, 23.1, 28.3, 34.5, 41.1, 45.5),
         (15.3, 17.4, 21.3, 25.9, 30.9, 37.5, 40.7),
@@ -38,7 +37,7 @@ _FRIEND = {
         (11.3, 12.3, 14.8, 17.1, 20.0, 22.8, 24.2),
         (10.7, 11.4, 12.8, 15.1, 17.2, 19.9, 20.7),
     ),
-    (CYCLING, "male"): (
+    ("cycle", "male"): (
         (24.6, 28.9, 35.7, 43.6, 53.8, 61.0, 64.4),
         (16.2, 19.4, 24.5, 30.1, 36.7, 45.6, 53.3),
         (18.3, 20.0, 22.8, 27.5, 32.6, 40.5, 45.2),
@@ -47,7 +46,7 @@ _FRIEND = {
         (10.1, 12.8, 16.0, 18.5, 21.9, 27.1, 30.7),
         (7.9, 8.4, 10.8, 13.9, 17.3, 18.8, 18.9),
     ),
-    (CYCLING, "female"): (
+    ("cycle", "female"): (
         (17.3, 19.4, 24.1, 31.4, 38.9, 45.0, 50.2),
         (13.9, 15.2, 17.9, 21.5, 25.8, 31.7, 36.5),
         (12.7, 13.8, 16.0, 19.0, 22.7, 26.8, 30.5),
@@ -76,15 +75,19 @@ class Standing(NamedTuple):
         return f"{self.fitness_age}" + {_ROW_AGES[0]: " or under", _ROW_AGES[-1]: " or over"}.get(self.fitness_age, "")
 
 
-def standing(vo2max: float, sex: Sex | None, age_years: float | None, sport: str = RUNNING) -> Standing | None:
+def reference_tests(sport: str) -> str:
+    """The kind of lab test that a sport's value is compared with."""
+    return "treadmill" if Sports().named(sport).on_foot else "cycle"
+
+
+def standing(vo2max: float, sex: Sex | None, age_years: float | None, sport: str = "running") -> Standing | None:
     """None without a sex and an age, and outside the registry's ages of 20 to 89."""
-    if sport not in SPORTS:
-        raise InputError(f"sport must be running or cycling, not {sport!r}")
+    tests = reference_tests(sport)
     if not np.isfinite(vo2max):
         raise InputError(f"VO2max must be a number, not {vo2max}")
     if sex is None or age_years is None or not _YOUNGEST <= age_years < _OLDEST:
         return None
-    by_percentile = np.transpose(_FRIEND[sport, parse_sex(sex)])
+    by_percentile = np.transpose(_FRIEND[tests, parse_sex(sex)])
     at_age = [float(np.interp(age_years, _ROW_AGES, column)) for column in by_percentile]
     middle = _PERCENTILES.index(50)
     return Standing(

@@ -1,6 +1,5 @@
 """An explanation as a page: heart rate above pace or power, with the dropped stretches shaded by reason."""
 
-from itertools import cycle
 from typing import NamedTuple
 
 import numpy as np
@@ -12,11 +11,11 @@ from wearable_vo2.quality.timeline import STEPS_PER_MINUTE, recorded_seconds, re
 from wearable_vo2.report import explanation_words, words
 from wearable_vo2.report.figures import HOVER_TEXT, SessionUrl, Trace, no_url, pace_axis
 from wearable_vo2.report.html import Figure, render
-from wearable_vo2.workout import CYCLING, Series, Workout
+from wearable_vo2.workout import Series, Workout
 
 _STEPS_PER_POINT = 3  # 15 s: enough to show a fault, and calmer than raw GPS
-_SLOWEST_MPS = 1.0  # slower than this is standing, whose pace would leave the chart
-_HUES = ("--blue", "--amber", "--violet", "--rose", "--good", "--cycling")
+_SLOWEST_MPS = 0.7  # slower than this is standing, whose pace would leave the chart
+_FIRST_HUE = 215
 
 
 class SessionCard(NamedTuple):
@@ -59,10 +58,13 @@ class _Channels(NamedTuple):
 
 
 def verdict_colours(drops: list[Drop]) -> dict[Drop, str]:
-    """There are more reasons than colours that can be told apart, so each session deals them out afresh."""
-    fixed = {Drop.KEPT: "--clear", Drop.WARM_UP: "--quiet"}
-    hues = cycle(_HUES)
-    return {drop: f"var({fixed.get(drop) or next(hues)})" for drop in drops}
+    """There are more reasons than colours that can be told apart, so each session spreads its own round the wheel."""
+    fixed = {Drop.KEPT: "var(--clear)", Drop.WARM_UP: "var(--quiet)"}
+    others = [drop for drop in drops if drop not in fixed]
+    return fixed | {
+        drop: f"hsl({round(_FIRST_HUE + 360 * at / len(others)) % 360}, 90%, {(38, 55)[at % 2]}%)"
+        for at, drop in enumerate(others)
+    }
 
 
 def session_figure(explained: ExplainedSession, colours: dict[Drop, str], display: words.Display) -> Figure | None:
@@ -89,7 +91,7 @@ def session_figure(explained: ExplainedSession, colours: dict[Drop, str], displa
         },
         "shapes": [
             {"type": "rect", "x0": start_min, "x1": end_min, "yref": "paper", "y0": 0, "y1": 1}
-            | {"fillcolor": colours[drop], "opacity": 0.22, "line": {"width": 0}, "layer": "below"}
+            | {"fillcolor": colours[drop], "opacity": 0.3, "line": {"width": 0}, "layer": "below"}
             for start_min, end_min, drop in explained.stretches
             if drop != Drop.KEPT
         ],
@@ -122,7 +124,7 @@ def _heart_rate(channels: _Channels, verdicts: list[str]) -> tuple[Trace, Figure
 
 
 def _work(channels: _Channels, sport: str, display: words.Display) -> tuple[Trace, Figure]:
-    if sport == CYCLING:
+    if words.by_power(sport):
         labels = [display.work(sport, watts) for watts in channels.power_w]
         return _line(channels.minute, channels.power_w, labels, "var(--accent)"), {"title": {"text": "Power, W"}}
     is_moving = channels.speed_mps > _SLOWEST_MPS

@@ -9,7 +9,7 @@ from wearable_vo2.insights.explanation import ExplainedSession, TrendStep
 from wearable_vo2.quality.reasons import Drop
 from wearable_vo2.report import words
 from wearable_vo2.report.results import value_in_words
-from wearable_vo2.workout import CYCLING, RUNNING
+from wearable_vo2.sports import SPORTS
 
 _MOST_PLACES = 4
 
@@ -28,10 +28,9 @@ def facts(session: Session, display: words.Display) -> str:
     parts = [f"{words.day(session.start)}, {session.start:%H:%M}", words.duration(summary.duration_s)]
     if summary.distance_m:
         parts.append(display.distance(summary.distance_m))
-    if summary.sport == RUNNING and summary.distance_m and summary.duration_s:
-        parts.append(display.pace(summary.distance_m / summary.duration_s))
-    if summary.sport == CYCLING and summary.mean_power_w:
-        parts.append(display.work(CYCLING, summary.mean_power_w))
+    speed_mps = summary.duration_s and (summary.distance_m or 0) / summary.duration_s
+    if summary.sport in SPORTS and (work := summary.mean_power_w if words.by_power(summary.sport) else speed_mps):
+        parts.append(display.work(summary.sport, work))
     if summary.mean_hr_bpm:
         parts.append(f"{summary.mean_hr_bpm:.0f} bpm")
     if summary.temperature_c is not None:

@@ -91,6 +91,7 @@ def trend_figure(analysis: Analysis, sport: str, url: SessionUrl) -> Figure | No
         "data": [trace | {"name": name} for name, trace in shown.items()],
         "layout": {
             "showlegend": False,
+            "meta": {"lastDay": max(days)},
             "xaxis": date_axis(days),
             # Never so narrow that noise looks like drama.
             "yaxis": {

@@ -14,7 +14,7 @@ from wearable_vo2.report import explanation_words as say
 from wearable_vo2.report import words
 from wearable_vo2.report.cells import printable
 from wearable_vo2.report.terminal import console, line_width, wrapped
-from wearable_vo2.workout import CYCLING, Series
+from wearable_vo2.workout import Series
 
 _BARS = "▁▂▃▄▅▆▇█"
 _LABEL_WIDTH = 14
@@ -70,7 +70,7 @@ def _strips(
     minutes, drops = session.summary.segments[shown], session.drops[shown].tolist()
     styles = ["dim" if drop else "cyan" for drop in drops]
     speed_mps = np.where(minutes["speed_mps"] > _SLOWEST_MPS, minutes["speed_mps"], np.nan)
-    label, work = ("Power", minutes["power_w"]) if sport == CYCLING else ("Pace", speed_mps)
+    label, work = ("Power", minutes["power_w"]) if words.by_power(sport) else ("Pace", speed_mps)
     yield from _sparkline("Heart rate", minutes["hr_bpm"], styles, lambda bpm: f"{bpm:.0f} bpm")
     yield from _sparkline(label, work, styles, lambda value: display.work(sport, value))
     yield _strip("Verdict", [marks[Drop(drop)] for drop in drops], styles)

@@ -10,7 +10,7 @@ from wearable_vo2.quality.summary import Summary
 from wearable_vo2.report import words
 from wearable_vo2.report.cells import Row, printable
 from wearable_vo2.report.terminal import column_widths, line_width, print_table, wrapped
-from wearable_vo2.workout import SPORTS
+from wearable_vo2.sports import SPORTS
 
 _ROOM_FOR_A_VERDICT = 30  # holds the common ones on one line
 
@@ -24,7 +24,7 @@ def print_sessions(analysis: Analysis, out: TextIO) -> None:
         hidden = _to_hide(("file", "watts", "bpm", display.length_unit, "time"), column_widths(columns, rows), width)
         shown = [at for at, title in enumerate(columns) if title not in hidden]
         print_table([columns[at] for at in shown], ([row[at] for at in shown] for row in rows), out)
-        lines = ["", *lines, f"{words.tally(analysis)}. `explain START` shows one minute by minute."]
+        lines = ["", *lines, f"{words.tally(analysis.sessions)}. `explain START` shows one minute by minute."]
         if hidden:
             lines.append(f"A wider window, or --format csv, also shows: {', '.join(reversed(hidden))}.")
     out.writelines(f"{wrapped(printable(line), 0, width)}\n" for line in lines)

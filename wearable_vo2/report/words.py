@@ -1,18 +1,19 @@
 """Quantities and findings in the athlete's words and units, for pages and the terminal alike."""
 
+from collections.abc import Sequence
 from datetime import date
 from pathlib import PurePath
 from typing import TYPE_CHECKING, NamedTuple
 
-from wearable_vo2.analysis import Analysis, Session
+from wearable_vo2.analysis import Session
 from wearable_vo2.measures import M_PER_MILE, Units
 from wearable_vo2.moments import duration_in_words
-from wearable_vo2.workout import CYCLING, RUNNING
+from wearable_vo2.sports import SPORTS
 
 if TYPE_CHECKING:
     from wearable_vo2.insights.change import Change
 
-_NOUNS = {RUNNING: "run", CYCLING: "ride"}
+_SMALL_NUMBERS = ("two", "three", "four", "five", "six", "seven", "eight", "nine")
 
 
 class Display(NamedTuple):
@@ -33,7 +34,7 @@ class Display(NamedTuple):
         return f"{clock(self.length_m / speed_mps)} /{self.length_unit}"
 
     def work(self, sport: str, speed_or_power: float) -> str:
-        return f"{speed_or_power:.0f} W" if sport == CYCLING else self.pace(speed_or_power)
+        return f"{speed_or_power:.0f} W" if by_power(sport) else self.pace(speed_or_power)
 
     def temperature(self, celsius: float) -> str:
         return f"{1.8 * celsius + 32:.0f} °F" if self.is_imperial else f"{celsius:.0f} °C"
@@ -64,13 +65,18 @@ def time_span(days: int) -> str:
     return count(round(days / 30.44), "month") if days < 700 else count(round(days / 365.25), "year")
 
 
+def window(days: int) -> str:
+    weeks, rest = divmod(days, 7)
+    return count(days, "day") if rest or not 2 <= weeks <= 9 else f"{_SMALL_NUMBERS[weeks - 2]} weeks"
+
+
 def count(number: int, thing: str) -> str:
     return f"{number:,} {thing}{'' if number == 1 else 's'}"
 
 
-def tally(analysis: Analysis) -> str:
-    """A file that holds no workout is not one that failed to count."""
-    workouts = [session for session in analysis.sessions if session.summary]
+def tally(sessions: Sequence[Session]) -> str:
+    """Neither a copy nor a file that holds no workout is one that failed to count."""
+    workouts = [session for session in sessions if session.summary and not session.duplicate_of]
     return f"{sum(session.qualifies for session in workouts):,} of {count(len(workouts), 'workout')} counted"
 
 
@@ -79,7 +85,24 @@ def share(fraction: float) -> str:
 
 
 def noun(sport: str) -> str:
-    return _NOUNS.get(sport, "workout")
+    return SPORTS[sport].noun if sport in SPORTS else "workout"
+
+
+def any_sport() -> str:
+    return listed([sport.noun for sport in SPORTS.values()], "or")
+
+
+def by_power(sport: str) -> bool:
+    return sport in SPORTS and SPORTS[sport].by_power
+
+
+def style(session: Session) -> str:
+    """The stylesheet's class for its sport. Other sports' names come from files, and could be any class's."""
+    return session.summary.sport if session.summary and session.summary.sport in SPORTS else ""
+
+
+def listed(things: Sequence[str], last_word: str = "and") -> str:
+    return f" {last_word} ".join(filter(None, [", ".join(things[:-1]), *things[-1:]]))
 
 
 def sentence(text: str) -> str:
@@ -91,7 +114,7 @@ def title(session: Session) -> str:
     if session.summary is None:
         return file_name(session)
     sport = session.summary.sport
-    return session.summary.name or sentence(_NOUNS.get(sport, sport.replace("_", " ")))
+    return session.summary.name or sentence(noun(sport) if sport in SPORTS else sport.replace("_", " "))
 
 
 def file_name(session: Session) -> str:

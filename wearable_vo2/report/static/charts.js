@@ -1,15 +1,18 @@
 // Draws every figure.chart from the plotly figure inside it, in the stylesheet's colours.
-// A button[data-days] in the figure zooms to the last so many days. Within a [data-filtered] element, each select keeps
-// the points whose trace gives its value under `choices`. A trace with `medianDays` gets a running median.
-// Two fingers pinch the x axis, and one slides it. A point whose `customdata` is a path leads there.
+// A button[data-days] in the figure zooms to so many days before the layout's `meta.lastDay`. Within a [data-filtered]
+// element, each select keeps the points whose trace gives its value under `choices`. A trace with `medianDays` gets a
+// running median. Two fingers pinch the x axis, and one slides it. A point whose `customdata` is a path leads there.
 "use strict";
 
 (() => {
-  const CONFIG = { displayModeBar: false, showTips: false, doubleClick: false };
+  const DOUBLE_CLICK_MS = 500;
+  const CONFIG = { displayModeBar: false, showTips: false, doubleClick: false, doubleClickDelay: DOUBLE_CLICK_MS };
   const isTouch = matchMedia("(pointer: coarse)").matches;
   const DAY_MS = 86400e3;
   const LEAST_SPREAD_PX = 20;
   const MOST_ZOOM = 100;
+  const FINGER_PX = 20;
+  const STILL_PX = 8;
 
   // plotly reads tags in any text that it shows, and names come from users' files.
   const asText = (value) =>
@@ -71,6 +74,51 @@
   // An axis gives dates as text, and takes them back as milliseconds, both in local time.
   const asNumber = (end) => (typeof end === "string" ? Date.parse(end.includes(" ") ? end.replace(" ", "T") : `${end}T00:00`) : end);
   const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
+  const plotArea = (plot) => plot.querySelector(".xy .nsewdrag").getBoundingClientRect();
+  const isPath = (link) => /^\/\w/.test(link);
+  const follow = (link) => location.assign(link.replaceAll("&amp;", "&"));
+
+  // A click waits to see whether it is the first half of a double click.
+  function followClicks(plot, onDoubleClick) {
+    let [waiting, doubledAt] = [0, -Infinity];
+    addEventListener("pointerdown", () => clearTimeout(waiting), { capture: true });
+    plot.on("plotly_doubleclick", () => {
+      doubledAt = performance.now();
+      clearTimeout(waiting);
+      onDoubleClick();
+    });
+    plot.on("plotly_click", ({ points: [{ customdata }] }) => {
+      if (!isPath(customdata) || performance.now() - doubledAt < DOUBLE_CLICK_MS) return;
+      waiting = setTimeout(follow, DOUBLE_CLICK_MS, customdata);
+    });
+  }
+
+  // plotly also takes the end of a swipe or a pinch for a click, and aims more finely than a finger can.
+  function followTaps(plot) {
+    let down = null;
+    plot.addEventListener("pointerdown", (event) => (down = event.isPrimary ? event : null));
+    plot.addEventListener("pointerup", ({ clientX, clientY }) => {
+      if (!down || Math.hypot(clientX - down.clientX, clientY - down.clientY) > STILL_PX) return;
+      const link = nearestLink(plot, clientX, clientY);
+      if (link) follow(link);
+    });
+  }
+
+  function nearestLink(plot, clientX, clientY) {
+    const { left, bottom, width, height } = plotArea(plot);
+    const along = (axis, value) => {
+      const [from, to] = plot.layout[axis].range.map(asNumber);
+      return (asNumber(value) - from) / (to - from);
+    };
+    let [nearest, leastPx] = [null, FINGER_PX];
+    for (const { x, y, customdata = [] } of plot.data) {
+      customdata.forEach((link, at) => {
+        const px = Math.hypot(left + width * along("xaxis", x[at]) - clientX, bottom - height * along("yaxis", y[at]) - clientY);
+        if (isPath(link) && px < leastPx) [nearest, leastPx] = [link, px];
+      });
+    }
+    return nearest;
+  }
 
   // plotly cannot pinch, and its drag would keep a finger from scrolling the page.
   function followFingers(plot, whole, show) {
@@ -83,7 +131,7 @@
       if (!fingers.has(pointerId)) return;
       const before = [...fingers.values()];
       const after = [...fingers.set(pointerId, clientX).values()];
-      const { left, width } = plot.querySelector(".nsewdrag").getBoundingClientRect();
+      const { left, width } = plotArea(plot);
       const [from, to] = plot.layout.xaxis.range.map(asNumber);
       const span = clamp(((to - from) * spread(before)) / spread(after), (last - first) / MOST_ZOOM, last - first);
       const held = from + ((to - from) * (middle(before) - left)) / width;
@@ -128,8 +176,8 @@
     }
 
     function showPeriod(button) {
-      const end = button?.dataset.days && Date.parse(figure.layout.xaxis.range[1]);
-      zoomTo(end ? [end - button.dataset.days * DAY_MS, end] : null, button);
+      const end = button?.dataset.days && asNumber(figure.layout.meta.lastDay);
+      zoomTo(end ? [end - button.dataset.days * DAY_MS, end + DAY_MS] : null, button);
       draw();
     }
 
@@ -141,11 +189,8 @@
         });
       }
       plot.on("plotly_relayout", (moved) => "xaxis.range[0]" in moved && zoomTo([...plot.layout.xaxis.range]));
-      // plotly takes the two fingers of a pinch for a double click.
-      if (!isTouch) plot.on("plotly_doubleclick", () => showPeriod(periods.at(-1)));
-      plot.on("plotly_click", ({ points: [{ customdata }] }) => {
-        if (!isTouch && /^\/\w/.test(customdata)) location.assign(customdata.replaceAll("&amp;", "&"));
-      });
+      if (isTouch) followTaps(plot);
+      else followClicks(plot, () => showPeriod(periods.at(-1)));
     }
 
     for (const button of periods) button.addEventListener("click", () => showPeriod(button));
