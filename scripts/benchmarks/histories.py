@@ -6,8 +6,7 @@ from datetime import UTC, datetime, timedelta
 from functools import cache
 from pathlib import Path
 
-from isal import igzip
-
+from wearable_vo2.deflate import gzip
 from wearable_vo2.simulation import Kind, Recording, simulate, to_fit, to_gpx, to_tcx
 
 FORMATS = ("fit", "gpx", "tcx")
@@ -35,7 +34,7 @@ def files(count: int, file_format: str) -> Iterator[tuple[str, bytes]]:
             yield f"{number}.fit", to_fit(recording(number))
         else:
             content = moved_to_day(xml(number % len(_KINDS), file_format), number)
-            yield f"{number}.{file_format}.gz", igzip.compress(content, 1)
+            yield f"{number}.{file_format}.gz", gzip.compress(content, 1)
 
 
 def write_folder(folder: Path, count: int, file_format: str = "fit") -> Path:

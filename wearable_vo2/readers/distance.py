@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from wearable_vo2.arrays import Flags, median
 from wearable_vo2.workout import Series
 
 _EARTH_RADIUS_M = 6_378_137.0
@@ -57,10 +58,15 @@ def from_speed(time_s: Series, speed_mps: Series) -> Series:
     known = ~np.isnan(speed_mps)
     known_s = time_s[known]
     held_s = np.diff(known_s, prepend=known_s[0])
-    held_s[held_s > max(_LONGEST_SPEED_HOLD_S, 3 * np.sort(held_s)[len(held_s) // 2])] = 0
+    held_s[held_s > max(_LONGEST_SPEED_HOLD_S, 3 * median(held_s))] = 0
     distance_m = np.full(len(time_s), np.nan)
     distance_m[known] = (speed_mps[known] * held_s).cumsum()
     return distance_m
+
+
+def has_fix(latitude_deg: Series, longitude_deg: Series) -> Flags:
+    """Apps write 0, 0 for want of a position."""
+    return np.abs(latitude_deg) + np.abs(longitude_deg) > 0
 
 
 def from_positions(time_s: Series, latitude_deg: Series, longitude_deg: Series) -> Series | None:
@@ -68,7 +74,7 @@ def from_positions(time_s: Series, latitude_deg: Series, longitude_deg: Series) 
 
     Jitter makes a track zigzag, so each step counts only as far as it leads along the chord of the seconds around it.
     """
-    fixed = np.isfinite(latitude_deg + longitude_deg) & ((latitude_deg != 0) | (longitude_deg != 0))
+    fixed = has_fix(latitude_deg, longitude_deg)
     if fixed.sum() < 2:
         return None
     fixed_s = time_s[fixed]

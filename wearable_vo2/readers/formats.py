@@ -5,18 +5,16 @@ import re
 from importlib import import_module
 from os import PathLike
 from pathlib import Path
-from typing import cast
 
 import numpy as np
-from isal import isal_zlib
 
+from wearable_vo2.deflate import zlib
 from wearable_vo2.errors import UnreadableError
 from wearable_vo2.limits import MAX_FILE_BYTES, MAX_GZIP_MEMBERS
 from wearable_vo2.readers.reading import Reading
 
 HEAD_BYTES = 4096  # enough of a file to tell its format
 
-_InflateError = cast(type[Exception], isal_zlib.error)  # its stub gives it as an instance
 _GZIP_MAGIC = b"\x1f\x8b"
 _GZIP_WINDOW = 31
 _GZIP_TRAILER_BYTES = 8
@@ -29,8 +27,8 @@ def recognises(head: bytes) -> bool:
     """Whether a file that begins with these HEAD_BYTES is worth handing to `read`."""
     if head.startswith(_GZIP_MAGIC):
         try:
-            head = isal_zlib.decompressobj(_GZIP_WINDOW).decompress(head, HEAD_BYTES)
-        except _InflateError:
+            head = zlib.decompressobj(_GZIP_WINDOW).decompress(head, HEAD_BYTES)
+        except zlib.error:
             return False
     return _format_of(head) is not None
 
@@ -84,7 +82,7 @@ def _inflated(packed: bytes) -> tuple[bytes, str]:
     A gzip file object would drop the block in which it meets the damage, which in a small file is everything.
     """
     content = io.BytesIO()
-    inflater = isal_zlib.decompressobj(_GZIP_WINDOW)
+    inflater = zlib.decompressobj(_GZIP_WINDOW)
     trailer = len(packed) - _GZIP_TRAILER_BYTES  # fed last, so that a wrong checksum does not take the data with it
     start, members = 0, 1
     try:
@@ -92,12 +90,12 @@ def _inflated(packed: bytes) -> tuple[bytes, str]:
             if inflater.eof:
                 if not packed.startswith(_GZIP_MAGIC, start):
                     break
-                inflater, members = isal_zlib.decompressobj(_GZIP_WINDOW), members + 1
+                inflater, members = zlib.decompressobj(_GZIP_WINDOW), members + 1
             if members > MAX_GZIP_MEMBERS:
                 raise UnreadableError(f"more than the limit of {MAX_GZIP_MEMBERS:,} members in a gzip file")
             end = min(start + _INFLATE_STEP_BYTES, trailer) if start < trailer else len(packed)
             content.write(inflater.decompress(packed[start:end]))
             start = end - len(inflater.unused_data)
-    except _InflateError:
+    except zlib.error:
         return content.getvalue(), "the file's gzip data are corrupt"
     return content.getvalue(), "" if inflater.eof else "the file is cut short"

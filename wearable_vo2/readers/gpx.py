@@ -6,9 +6,11 @@ import numpy as np
 
 from wearable_vo2.readers.reading import Reading
 from wearable_vo2.readers.samples import Samples, build_workout, joined, strides_rpm
+from wearable_vo2.readers.sensors import Sensors, watch_named
 from wearable_vo2.readers.sports import Activity, activity_named, activity_titled, evident_sport
 from wearable_vo2.readers.xml_points import Dialect, Track, parse
-from wearable_vo2.workout import RUNNING, UNKNOWN_SPORT, Workout
+from wearable_vo2.sports import RUNNING
+from wearable_vo2.workout import UNKNOWN_SPORT, Workout
 
 _GPX = Dialect(
     root="gpx",
@@ -32,7 +34,8 @@ _LONGEST_BREAK_S = 1800
 
 def read(content: bytes) -> Reading:
     document = parse(content, _GPX)
-    if workouts := tuple(filter(None, map(_workout, _outings(document.tracks)))):
+    sensors = Sensors(watch_named(document.root.get("creator", "")))
+    if workouts := tuple(filter(None, (_workout(tracks, sensors) for tracks in _outings(document.tracks)))):
         return Reading(workouts, damage=document.damage)
     kind = (
         "a GPX track with no times in ISO 8601 form, such as a planned route"
@@ -47,16 +50,17 @@ def read_route(content: bytes) -> Samples:
     return joined([track.samples for track in parse(content, _GPX).tracks])
 
 
-def _workout(tracks: list[Track]) -> Workout | None:
+def _workout(tracks: list[Track], sensors: Sensors) -> Workout | None:
     workout = build_workout(
         joined([track.samples for track in tracks]),
         _activity(tracks[0]),
         utc_offset_s=tracks[0].utc_offset_s,
         name=_text(tracks[0], "name"),
+        sensors=sensors,
     )
     if workout and workout.sport == UNKNOWN_SPORT and not _text(tracks[0], "type"):
         sport = evident_sport(workout)
-        cadence_rpm = strides_rpm(workout.cadence_rpm) if sport == RUNNING else workout.cadence_rpm
+        cadence_rpm = strides_rpm(workout.cadence_rpm) if sport == RUNNING.name else workout.cadence_rpm
         return replace(workout, sport=sport, cadence_rpm=cadence_rpm)
     return workout
 

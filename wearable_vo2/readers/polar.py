@@ -8,14 +8,14 @@ import numpy as np
 
 from wearable_vo2.errors import UnreadableError
 from wearable_vo2.facts import Facts, Sex
-from wearable_vo2.readers.json_text import parse_json
-from wearable_vo2.readers.reading import Reading, believable, check_workout_count
+from wearable_vo2.readers.reading import Reading, believable, check_workout_count, parse_json
 from wearable_vo2.readers.samples import Channel, Samples, build_workout, indoors_unless_located, joined
+from wearable_vo2.readers.sensors import Sensors, short_hash, tidy_name
 from wearable_vo2.readers.sports import Activity, activity_named
 from wearable_vo2.workout import UNKNOWN_SPORT, Series, Workout
 
 Json = dict[str, Any]
-Sensors = dict[str, tuple[Series, Series]]  # local times and values, by the key in lower case without underscores
+Streams = dict[str, tuple[Series, Series]]  # local times and values, by the key in lower case without underscores
 Pauses = list[tuple[float, float]]
 
 _SPORT_IDS = {
@@ -57,11 +57,11 @@ def _workout(exercise: Json, session: Json) -> Workout | None:
     pauses: Pauses = []
     if "durationMillis" in exercise:
         pauses = sorted((_local_s(p["startTime"]), _local_s(p["endTime"])) for p in exercise.get("pauseTimes") or ())
-        sensors, route = _new_sensors(exercise, pauses), _new_route(exercise, pauses)
+        streams, route = _new_streams(exercise, pauses), _new_route(exercise, pauses)
     else:
-        sensors, route = _old_sensors(exercise), _old_route(exercise)
-    sensors = {key: (local_s, values) for key, (local_s, values) in sensors.items() if (abs(values) > 0).any()}
-    local_s, channels = joined([*_channels(sensors), _positions(*route, with_altitude="altitude" not in sensors)])
+        streams, route = _old_streams(exercise), _old_route(exercise)
+    streams = {key: (local_s, values) for key, (local_s, values) in streams.items() if (abs(values) > 0).any()}
+    local_s, channels = joined([*_channels(streams), _positions(*route, with_altitude="altitude" not in streams)])
     name, ahead_s = str(session.get("name") or ""), offset_s or 0
     return build_workout(
         Samples(local_s - ahead_s, channels),
@@ -70,7 +70,16 @@ def _workout(exercise: Json, session: Json) -> Workout | None:
         utc_offset_s=offset_s,
         name=name,
         total_distance_m=float(exercise.get("distanceMeters") or exercise.get("distance") or 0),
+        sensors=_device(session),
     )
+
+
+def _device(session: Json) -> Sensors:
+    """The old layout gives only the device's number. The phone app has no pulse sensor, so it was paired with one."""
+    model = tidy_name(str((session.get("product") or {}).get("modelName") or ""))
+    watch_id = short_hash(session.get("deviceId"))
+    watch = model if model.startswith("Polar") else f"Polar {model}".strip()
+    return Sensors(watch if model or watch_id else "", watch_id, "strap" if watch.lower() == "polar beat" else "")
 
 
 def _activity(sport: Json | str | None, session_name: str) -> Activity:
@@ -81,7 +90,7 @@ def _activity(sport: Json | str | None, session_name: str) -> Activity:
     return activity._replace(sport="other") if activity.sport == UNKNOWN_SPORT else activity
 
 
-def _new_sensors(exercise: Json, pauses: Pauses) -> Sensors:
+def _new_streams(exercise: Json, pauses: Pauses) -> Streams:
     series = {_sensor(own["type"]): own for own in (exercise.get("samples") or {}).get("samples", ())}
     values = {key: np.fromiter(own.get("values", ()), np.float64) for key, own in series.items() if _is_used(key)}
     elapsed_s = {key: np.arange(len(values[key])) * (series[key]["intervalMillis"] / 1000) for key in values}
@@ -110,7 +119,7 @@ def _clock_s(start_s: float, elapsed_s: Series, pauses: Pauses) -> Series:
     return start_s + elapsed_s + paused_s.round()[(starts_s - start_s - paused_s[:-1]).searchsorted(elapsed_s)]
 
 
-def _old_sensors(exercise: Json) -> Sensors:
+def _old_streams(exercise: Json) -> Streams:
     return {
         key: (_times(points), _column(points, "currentPower" if key in _CRANKS else "value"))
         for name, points in (exercise.get("samples") or {}).items()
@@ -131,14 +140,14 @@ def _is_used(sensor: str) -> bool:
     return sensor in _CHANNELS or sensor in _CRANKS
 
 
-def _channels(sensors: Sensors) -> Iterator[Samples]:
+def _channels(streams: Streams) -> Iterator[Samples]:
     """Power is written for each crank, and where only one is written it is half of the whole."""
-    if cranks := [sensors[key] for key in _CRANKS if key in sensors]:
+    if cranks := [streams[key] for key in _CRANKS if key in streams]:
         local_s = cranks[0][0]
         yield Samples(local_s, {"power_w": 2 * np.mean([np.interp(local_s, *crank) for crank in cranks], axis=0)})
     for key, (channel, unit) in _CHANNELS.items():
-        if key in sensors:
-            yield Samples(sensors[key][0], {channel: sensors[key][1] * unit})
+        if key in streams:
+            yield Samples(streams[key][0], {channel: streams[key][1] * unit})
 
 
 def _positions(local_s: Series, points: list[Json], with_altitude: bool) -> Samples:

@@ -7,9 +7,11 @@ import numpy as np
 
 from wearable_vo2.errors import UnreadableError
 from wearable_vo2.limits import MAX_SAMPLES, MAX_WORKOUT_DAYS
-from wearable_vo2.readers import distance
+from wearable_vo2.readers import climate, distance
+from wearable_vo2.readers.sensors import NO_SENSORS, Sensors
 from wearable_vo2.readers.sports import Activity
-from wearable_vo2.workout import RUNNING, Series, Workout
+from wearable_vo2.sports import RUNNING
+from wearable_vo2.workout import Series, Workout
 
 Channel = Literal[
     "hr_bpm",
@@ -77,6 +79,7 @@ def build_workout(
     utc_offset_s: float | None = None,
     name: str = "",
     total_distance_m: float | None = None,
+    sensors: Sensors = NO_SENSORS,
 ) -> Workout | None:
     """The workout that these samples make, or None if none of them has a time."""
     unix_s, channels = _in_time_order(Samples(samples.unix_s, _possible(samples.channels)))
@@ -102,7 +105,7 @@ def build_workout(
         speed_mps=speed_mps,
         distance_m=distance_m,
         altitude_m=channels.get("altitude_m"),
-        cadence_rpm=strides_rpm(cadence_rpm) if activity.sport == RUNNING else cadence_rpm,
+        cadence_rpm=strides_rpm(cadence_rpm) if activity.sport == RUNNING.name else cadence_rpm,
         power_w=channels.get("power_w"),
         temperature_c=channels.get("temperature_c"),
         pauses_s=_pauses_within(pauses_unix_s, float(unix_s[0]), float(unix_s[-1])),
@@ -110,6 +113,14 @@ def build_workout(
         total_distance_m=total_distance_m if 0 < (total_distance_m or 0) <= _POSSIBLE["distance_m"][1] else None,
         indoor=activity.indoor,
         assisted=activity.assisted,
+        race=activity.race,
+        hike=activity.hike,
+        # A virtual ride's positions are those of the road that it imitates.
+        normal_temperature_c=None if activity.indoor else _normal_temperature_c(unix_s, *positions),
+        watch=sensors.watch,
+        watch_id=sensors.watch_id,
+        hr_sensor=sensors.hr_sensor if "hr_bpm" in channels else "",
+        power_meter=sensors.power_meter if "power_w" in channels else "",
     )
 
 
@@ -122,7 +133,9 @@ def indoors_unless_located(activity: Activity, channels: Mapping[Channel, Series
     def has(name: Channel) -> bool:
         return name in channels and bool((np.abs(channels[name]) > 0).any())
 
-    on_treadmill = activity.sport == RUNNING and not has("latitude_deg") and (has("distance_m") or has("speed_mps"))
+    on_treadmill = (
+        activity.sport == RUNNING.name and not has("latitude_deg") and (has("distance_m") or has("speed_mps"))
+    )
     return activity._replace(indoor=True) if on_treadmill else activity
 
 
@@ -132,6 +145,17 @@ def strides_rpm(cadence_rpm: Series | None) -> Series | None:
         return None
     counts_steps = 2 * np.count_nonzero(cadence_rpm > _MOST_STRIDES_RPM) > np.count_nonzero(cadence_rpm > 0)
     return cadence_rpm / 2 if counts_steps else cadence_rpm
+
+
+def _normal_temperature_c(unix_s: Series, latitude_deg: Series | None, longitude_deg: Series | None) -> float | None:
+    """Halfway through the track, since its first positions may be those of wherever the watch was last used."""
+    if latitude_deg is None or longitude_deg is None:
+        return None
+    (fixed,) = distance.has_fix(latitude_deg, longitude_deg).nonzero()
+    if not len(fixed):
+        return None
+    halfway = fixed[len(fixed) // 2]
+    return climate.normal_temperature_c(latitude_deg.item(halfway), longitude_deg.item(halfway), unix_s.item(halfway))
 
 
 def _channel_or_gap(samples: Samples, name: Channel) -> Series:

@@ -5,13 +5,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wearable_vo2.workout import CYCLING, RUNNING, UNKNOWN_SPORT, Workout
+from wearable_vo2.sports import CYCLING, RUNNING
+from wearable_vo2.workout import UNKNOWN_SPORT, Workout
 
 
 class Activity(NamedTuple):
     sport: str = UNKNOWN_SPORT
     indoor: bool = False
     assisted: bool = False
+    hike: bool = False
+    race: bool = False
 
 
 _STRAVA_CODES = {"1": "ride", "4": "hike", "9": "run", "10": "walk", "16": "swim", "17": "virtual ride", "18": "ebike"}
@@ -29,8 +32,8 @@ _SPORT_WORDS = {
     "riding": r"horse(back)?",
     "handcycling": r"hand ?cycl(e|ing)",
     "other": r"\w*(skat|kayak|canoe|paddl|snow|surfing|sail|climb|golf|soccer|tennis|yoga|wheelchair|elliptical)\w*",
-    RUNNING: r"(trail|virtual|indoor)?run(ning)?|jog(ging)?|treadmill|lauf(en|band)?|hardlopen|correr|corsa",
-    CYCLING: r"(virtual|ebike)?ride|(bi|indoor)?cycl(e|ing)|(e|road|mountain)?bik(e|ing)|e?mtb|cyclocross|gravel"
+    RUNNING.name: r"(trail|virtual|indoor)?run(ning)?|jog(ging)?|treadmill|lauf(en|band)?|hardlopen|correr|corsa",
+    CYCLING.name: r"(virtual|ebike)?ride|(bi|indoor)?cycl(e|ing)|(e|road|mountain)?bik(e|ing)|e?mtb|cyclocross|gravel"
     r"|spin(ning)?|pedelec|radfahren|fietsen|ciclismo",
 }
 
@@ -71,5 +74,5 @@ def evident_sport(workout: Workout) -> str:
     slow, usual, fast, fastest = (moving_mps[int(share * len(moving_mps))] for share in (0.25, 0.5, 0.75, 0.95))
     is_steady = fast - slow < _WIDEST_RUNNING_SPREAD * usual and fastest < _FASTEST_RUNNING_MPS
     if is_steady and _RUNNING_MPS[0] <= usual <= _RUNNING_MPS[1]:
-        return RUNNING
-    return CYCLING if usual > _FASTEST_RUNNING_MPS and workout.power_w is not None else UNKNOWN_SPORT
+        return RUNNING.name
+    return CYCLING.name if usual > _FASTEST_RUNNING_MPS and workout.power_w is not None else UNKNOWN_SPORT

@@ -1,12 +1,14 @@
 """Garmin's Training Center XML: one workout for each activity."""
 
+import re
+
 import numpy as np
 
 from wearable_vo2.readers.reading import Reading
 from wearable_vo2.readers.samples import build_workout, indoors_unless_located
+from wearable_vo2.readers.sensors import GARMIN, Sensors, short_hash, watch_named, watch_numbered
 from wearable_vo2.readers.sports import activity_named
-from wearable_vo2.readers.text_values import numbers
-from wearable_vo2.readers.xml_points import Dialect, Track, parse
+from wearable_vo2.readers.xml_points import Dialect, Track, numbers, parse
 from wearable_vo2.workout import Workout
 
 _TCX = Dialect(
@@ -45,7 +47,19 @@ def _workout(track: Track) -> Workout | None:
         indoors_unless_located(activity, track.samples.channels),
         utc_offset_s=track.utc_offset_s,
         total_distance_m=_total_distance_m(track),
+        sensors=_sensors(track),
     )
+
+
+def _sensors(track: Track) -> Sensors:
+    """Garmin's product number is the one in its FIT files, and so gives the same name."""
+    name, serial, product = (
+        (track.element.findtext("{*}Creator/{*}" + tag) or "").strip() for tag in ("Name", "UnitId", "ProductID")
+    )
+    watch = watch_named(name)
+    if watch.startswith("Garmin ") and re.fullmatch("[1-9][0-9]{2,4}", product):
+        watch = watch_numbered(GARMIN, int(product), watch)
+    return Sensors(watch, short_hash(serial) if watch else "")
 
 
 def _total_distance_m(track: Track) -> float | None:

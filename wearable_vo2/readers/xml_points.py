@@ -1,22 +1,28 @@
 """The track points of a GPX or TCX file as columns, taken out of the tree as it grows so that it stays small."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
+from datetime import UTC, datetime
 from typing import Any, Literal, NamedTuple
 
+import numpy as np
 from lxml import etree
 
 from wearable_vo2.errors import UnreadableError
 from wearable_vo2.limits import MAX_XML_NODES
 from wearable_vo2.readers.reading import check_workout_count
 from wearable_vo2.readers.samples import Channel, Samples, check_sample_count, joined
-from wearable_vo2.readers.text_values import Texts, numbers, unix_seconds, utc_offset_s
+from wearable_vo2.workout import Series
 
 Element = etree._Element
 Column = Channel | Literal["time"]
+Texts = list[str | None]
 
 _CHUNK_BYTES = 1 << 20
 _MOST_CHUNKS_AT_ONCE = 4  # an ordinary file is quickest parsed in one go
+_UTC_TIMES = re.compile(r"(?:[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}(?:\.[0-9]{1,9})?Z;)*+")
+_LOOSE_TIME = re.compile(r"(\d{4})[-/.](\d\d?)[-/.](\d\d?)[T ]+(\d\d?):(.*?) ?(?:UTC|GMT)?")
 
 
 class Dialect(NamedTuple):
@@ -164,3 +170,49 @@ def _text_by_point(points: list[Element], points_and_values: list[Element]) -> T
         elif column and column[-1] is None:
             column[-1] = element.text
     return column
+
+
+def numbers(texts: Texts, length: int = 0) -> Series:
+    """Filled up with NaN to `length`."""
+    texts = texts + [None] * (length - len(texts))
+    try:
+        return np.array(texts, np.float64)
+    except ValueError:
+        return np.array([_number(text) for text in texts])
+
+
+def unix_seconds(texts: Texts) -> Series:
+    """GPX and TCX times are in UTC unless they say otherwise."""
+    together = ";".join([text or "" for text in texts]) + ";"
+    if _UTC_TIMES.fullmatch(together) and together.count(";") == len(texts):
+        with suppress(ValueError):
+            return np.array(together.split("Z;")[:-1], "datetime64[ms]").astype(np.int64) / 1000
+    return np.array([moment.timestamp() if moment else np.nan for moment in map(_moment, texts)])
+
+
+def utc_offset_s(texts: Texts) -> float | None:
+    """Times given in UTC say nothing of the athlete's zone."""
+    first = next(filter(None, map(_moment, texts)), None)
+    offset = first.utcoffset() if first else None
+    return offset.total_seconds() if offset else None
+
+
+def _number(text: str | None) -> float:
+    try:
+        return float((text or "").replace(",", "."))
+    except ValueError:
+        return np.nan
+
+
+def _moment(text: str | None) -> datetime | None:
+    text = (text or "").strip().upper()[:50]
+    try:
+        moment = datetime.fromisoformat(text)
+    except ValueError:
+        if not (parts := _LOOSE_TIME.fullmatch(text)):
+            return None
+        try:
+            moment = datetime.fromisoformat("{}-{:0>2}-{:0>2}T{:0>2}:{}".format(*parts.groups()))
+        except ValueError:
+            return None
+    return moment if moment.tzinfo else moment.replace(tzinfo=UTC)

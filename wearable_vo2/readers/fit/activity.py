@@ -4,6 +4,7 @@ import math
 from typing import NamedTuple
 
 from wearable_vo2.readers.fit.athlete import facts_without_workout, profile_facts
+from wearable_vo2.readers.fit.devices import read_sensors
 from wearable_vo2.readers.fit.messages import FitFile
 from wearable_vo2.readers.fit.profile import (
     EPOCH_UNIX_S,
@@ -20,7 +21,8 @@ from wearable_vo2.readers.fit.records import read_samples
 from wearable_vo2.readers.reading import Reading, check_workout_count
 from wearable_vo2.readers.samples import Samples, build_workout, indoors_unless_located
 from wearable_vo2.readers.sports import Activity
-from wearable_vo2.workout import CYCLING, RUNNING, UNKNOWN_SPORT
+from wearable_vo2.sports import CYCLING, RUNNING
+from wearable_vo2.workout import UNKNOWN_SPORT
 
 _OTHER_FILES: dict[float | None, str] = {
     **dict.fromkeys((1, 2, 3), "device settings"),
@@ -33,8 +35,13 @@ _OTHER_FILES: dict[float | None, str] = {
 }
 
 _GENERIC, _RUNNING, _CYCLING, _FITNESS_EQUIPMENT, _E_BIKING = 0, 1, 2, 4, 21
-_SPORTS: dict[float, str] = {_GENERIC: UNKNOWN_SPORT, _RUNNING: RUNNING, _CYCLING: CYCLING, _E_BIKING: CYCLING}
-_INDOOR_SUB_SPORTS: dict[float | None, str] = {1: RUNNING, 45: RUNNING, 5: CYCLING, 6: CYCLING}
+_SPORTS: dict[float, str] = {
+    _GENERIC: UNKNOWN_SPORT,
+    _RUNNING: RUNNING.name,
+    _CYCLING: CYCLING.name,
+    _E_BIKING: CYCLING.name,
+}
+_INDOOR_SUB_SPORTS: dict[float | None, str] = {1: RUNNING.name, 45: RUNNING.name, 5: CYCLING.name, 6: CYCLING.name}
 _VIRTUAL_SUB_SPORT = 58
 _E_BIKE_SUB_SPORTS = (28, 47, 127)
 _ZWIFT = 260
@@ -62,6 +69,7 @@ def read(content: bytes) -> Reading:
             indoors_unless_located(leg.activity, own.channels),
             pauses_unix_s=pauses_unix_s,
             utc_offset_s=utc_offset_s,
+            sensors=read_sensors(file),
             total_distance_m=leg.distance_m,
         )
         for leg, own in (_split(samples, _legs(file)) if samples else ())

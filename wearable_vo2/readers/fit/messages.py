@@ -34,6 +34,9 @@ class Message(NamedTuple):
         slot = self.layout.slot(field.number)
         return self.content[self.offset + slot.start : self.offset + slot.start + slot.size] if slot else b""
 
+    def text(self, field: Field) -> str:
+        return self.raw(field).partition(b"\0")[0].decode(errors="ignore")
+
 
 class Table:
     """Messages of several layouts as columns, in the order of the file."""
@@ -112,6 +115,10 @@ class FitFile:
             if (value := Message(self._content, layout, offsets[0]).get(field)) is not None:
                 return value
         return None
+
+    def first_text(self, number: int, field: Field) -> str:
+        groups = self._groups.get(number)
+        return Message(self._content, groups[0][0], groups[0][1][0]).text(field) if groups else ""
 
     def table(self, number: int) -> Table:
         return Table(self._content, self._groups[number])

@@ -21,7 +21,10 @@ class FileId:
     NUMBER = 0
     TYPE = Field(0)
     MANUFACTURER = Field(1)
+    PRODUCT = Field(2)
+    SERIAL = Field(3)
     TIME_CREATED = Field(4)
+    PRODUCT_NAME = Field(8)
     ACTIVITY_TYPES = (4, None)  # a file that does not say may be one
 
 
@@ -43,6 +46,7 @@ class Sport:
     NUMBER = 12
     SPORT = Field(0)
     SUB_SPORT = Field(1)
+    NAME = Field(3)  # of the activity profile, which the athlete can choose
 
 
 class Session:
@@ -82,6 +86,18 @@ class Event:
     NUMBER = 21
     EVENT = Field(0)
     TYPE = Field(1)
+
+
+class DeviceInfo:
+    NUMBER = 23
+    INDEX = Field(0)  # 0 is the device that wrote the file
+    TYPE = Field(1)
+    MANUFACTURER = Field(2)
+    SERIAL = Field(3)
+    PRODUCT = Field(4)
+    ANT_NUMBER = Field(21)
+    SOURCE = Field(25)
+    PRODUCT_NAME = Field(27)
 
 
 class WeightScale:

@@ -27,9 +27,9 @@ def read_samples(file: FitFile) -> Samples | None:
         "power_w": table.column(Record.POWER_W),
         "temperature_c": table.column(Record.TEMPERATURE_C),
         "latitude_deg": table.column(Record.LATITUDE_DEG),
+        "longitude_deg": table.column(Record.LONGITUDE_DEG),
     }
     if not _has_values(channels["distance_m"]):
-        channels["longitude_deg"] = table.column(Record.LONGITUDE_DEG)
         channels.update(_unpacked_speed_and_distance(table))
     if file.count(StoredHeartRate.NUMBER):
         channels["hr_bpm"] = _with_stored_heart_rate(file, timestamps, channels["hr_bpm"])
