@@ -5,7 +5,7 @@ import pytest
 
 from wearable_vo2.research.cohort import cohort_of
 from wearable_vo2.research.simulation import simulated_cohort
-from wearable_vo2.research.training.settings import TrainingSettings
+from wearable_vo2.research.training.card import TrainingSettings
 from wearable_vo2.research.training.train import train
 from wearable_vo2.tables.reader import table_from_rows
 

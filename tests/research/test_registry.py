@@ -11,7 +11,7 @@ from wearable_vo2.research.monitoring.overview import overview
 from wearable_vo2.research.predict import predict_rows
 from wearable_vo2.research.registry import Registry
 from wearable_vo2.research.simulation import simulated_cohort
-from wearable_vo2.research.training import persistence
+from wearable_vo2.research.training import candidates
 from wearable_vo2.research.training.candidates import CANDIDATES
 
 PROBES = simulated_cohort(5, seed=3)
@@ -50,7 +50,7 @@ def test_every_candidate_opens_from_skops_and_refits_to_the_same_model(train_qui
     train_quickly(simulated_cohort(60), candidates=(candidate,), keep=(4,), folds=2)
     upgraded = shutil.copytree(home, home.with_name("upgraded"))
     with monkeypatch.context() as patch:
-        patch.delattr(persistence, "fit")
+        patch.delattr(candidates, "fit")
         stored = estimates("v1")
     monkeypatch.setattr("sklearn.__version__", "99.0")
     monkeypatch.setattr("skops.io.load", lambda *args, **kwargs: pytest.fail("another release's file was opened"))

@@ -3,6 +3,7 @@ import io
 from datetime import datetime
 
 import openpyxl
+import pandas as pd
 import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
@@ -10,7 +11,7 @@ from hypothesis import strategies as st
 from wearable_vo2.errors import InputError
 from wearable_vo2.model.prediction import Stage
 from wearable_vo2.tables import grid
-from wearable_vo2.tables.reader import read_table, table_from_rows
+from wearable_vo2.tables.reader import read_roster, read_table, table_from_rows
 
 CLEAN = """id,centre,date,sport,sex,age,weight_kg,height_cm,speed_kmh,hr,vo2max
 1,Zürich,2024-03-15,running,male,29.5,72.5,180,12.5,142,57.6
@@ -97,8 +98,9 @@ def test_of_several_sheets_of_tests_none_is_passed_over_in_silence(tmp_path):
         sheet.append(["id", "age", "weight"])
         sheet.append([1, age, 70])
     workbook.save(path := tmp_path / "tests.xlsx")
-    with pytest.raises(InputError, match="'Men', 'Women' each hold tests; choose one with --sheet"):
+    with pytest.raises(InputError, match="'Men', 'Women' each hold tests") as refusal:
         read_table(path)
+    assert (refusal.value.code, refusal.value.field) == ("several_sheets", "sheet")
     assert read_table(path, sheet="women").records[0].values["age"] == 40
     with pytest.raises(InputError, match="no sheet 'Boys'"):
         read_table(path, sheet="Boys")
@@ -126,7 +128,7 @@ def test_a_person_or_centre_is_one_however_it_is_typed(read):
 
 def test_a_cell_formatted_as_a_percentage_means_what_it_shows(tmp_path):
     workbook = openpyxl.Workbook()
-    for row in (["id", "speed", "grade", "hr"], ["A", 5, 0.05, 120]):
+    for row in (["id", "speed_kmh", "grade", "hr"], ["A", 5, 0.05, 120]):
         workbook.active.append(row)
     workbook.active["C2"].number_format = "0%"
     workbook.save(tmp_path / "tests.xlsx")
@@ -158,10 +160,13 @@ def test_units(cells, column, value):
     [
         ({"pace": "5:00", "hr": 150}, [Stage(150, 12)]),
         ({"speed_m_s": 2.5, "hr": 150}, [Stage(150, 9)]),
-        ({"sport": "cycling", "speed": 34, "power": 200, "hr": 150}, [Stage(150, power_w=200)]),
-        ({"sport": "running", "speed": 12, "power": 250, "hr": 150}, [Stage(150, 12)]),
-        ({"speed": 0, "power": 200, "hr": 150}, [Stage(150, power_w=200)]),
-        ({"stage1_speed": 9, "stage1_hr": 130, "Stage 2 speed": 11, "stage2_hr": 150}, [Stage(130, 9), Stage(150, 11)]),
+        ({"sport": "cycling", "speed_kmh": 34, "power": 200, "hr": 150}, [Stage(150, power_w=200)]),
+        ({"sport": "running", "speed_kmh": 12, "power": 250, "hr": 150}, [Stage(150, 12)]),
+        ({"speed_kmh": 0, "power": 200, "hr": 150}, [Stage(150, power_w=200)]),
+        (
+            {"stage1_speed_kmh": 9, "stage1_hr": 130, "Stage 2 speed (km/h)": 11, "stage2_hr": 150},
+            [Stage(130, 9), Stage(150, 11)],
+        ),
     ],
 )
 def test_stages(cells, stages):
@@ -176,12 +181,12 @@ def test_stages(cells, stages):
         ({"age": "inf"}, "age", "must be a number"),
         ({"height": 71}, "height_cm", "outside 120 to 230 cm"),
         ({"sex": 1}, "sex", "write male or female"),
-        ({"date": "03/04/2024"}, "date", "day or the month first"),
+        ({"date": "03/04/2024"}, "date", "could be 2024-03-04 or 2024-04-03"),
         ({"date": "2024-02-30"}, "date", "not a date"),
         ({"weight": 60, "lean mass": 70}, "lean_mass_kg", "above weight"),
-        ({"speed": 10, "grade": 300, "hr": 150}, "stages", "grade of 300"),
-        ({"speed": 45, "hr": 150}, "stages", "speed on foot"),
-        ({"speed": 12, "power": 250, "hr": 150}, "stages", "give the sport"),
+        ({"speed_kmh": 10, "grade": 300, "hr": 150}, "stages", "grade of 300"),
+        ({"speed_kmh": 45, "hr": 150}, "stages", "speed on foot"),
+        ({"speed_kmh": 12, "power": 250, "hr": 150}, "stages", "give the sport"),
     ],
 )
 def test_an_impossible_or_ambiguous_value_is_reported_and_not_used(cells, unused, cause):
@@ -201,11 +206,11 @@ def test_rows_of_one_id_must_agree(read):
 def test_stages_of_different_days_are_never_merged(read):
     record = read(CLEAN.replace("2024-03-15", "2024-09-15", 1)).records[0]
     assert (record.values, record.stages) == ({}, ())
-    assert "--column person=id" in record.problems[0].message
+    assert "title this column person" in record.problems[0].message
 
 
 @pytest.mark.parametrize(
-    ("work", "sport"), [({"speed": 5}, "walking"), ({"speed": 9}, "running"), ({"power": 90}, "cycling")]
+    ("work", "sport"), [({"speed_kmh": 5}, "walking"), ({"speed_kmh": 9}, "running"), ({"power": 90}, "cycling")]
 )
 def test_a_blank_sport_follows_from_the_stages(work, sport):
     assert one(hr=120, **work).text("sport") == sport
@@ -233,9 +238,9 @@ def test_unknown_columns_are_named_and_kept_if_they_hold_one_number_for_each_tes
     [
         ("", "it is empty"),
         ("id,age\n", "a header but no rows"),
-        ("a,b\n1,2\n", "map yours with --column"),
+        ("a,b\n1,2\n", "no row has known column titles"),
         ("id,mass,weight\nA,70,71\n", "'mass' and 'weight' both give weight_kg"),
-        ("id,age,weight\n,years,stone\nA,30,11\n", "the unit 'stone'"),
+        ("id,age,weight\n,years,bags\nA,30,11\n", "the unit 'bags'"),
         ('id,age\n"A,30\nB,40\n', "unclosed quote"),
         ("PK\x03\x04 and no more", "not a readable xlsx workbook"),
     ],
@@ -254,3 +259,51 @@ def test_a_table_past_the_limit_is_refused(read, monkeypatch):
 def test_rows_from_a_program_cannot_spell_one_column_in_two_ways():
     with pytest.raises(InputError, match="both give weight_kg"):
         table_from_rows([{"id": 1, "weight_kg": 70}, {"id": 2, "weight": 80}])
+
+
+def test_a_data_frame_reads_as_its_file_does(read):
+    frame = pd.read_csv(io.StringIO(CLEAN), parse_dates=["date"]).assign(hr_max=float("nan"), hr_rest=pd.NA)
+    assert content(read_table(frame)) == content(read_table(frame.set_index("id"))) == content(read(CLEAN))
+    frame.loc[2, ["date", "centre", "age"]] = None
+    last = read_table(frame).records[-1]
+    assert (last.problems, last.values.keys() & {"date", "centre", "age"}) == ((), set())
+
+
+@pytest.mark.parametrize(
+    ("text", "speeds_kmh"),
+    [
+        ("id,speed,hr\nA,8.0,150\nB,9.5,150\n", None),
+        ("id,pace,hr\nA,8:30,150\n", None),
+        ("id,Weight (lb),pace,hr\nA,165,5:00,150\n", None),
+        ("id,speed,hr\nA,10,150\nB,13,150\n", [10, 13]),
+        ("id,Weight (lb),speed,hr\nA,165,16,150\n", [16]),
+        ("id,speed,hr\nA,8 km/h,150\nB,5 mph,150\n", [8, 8.05]),
+        ("id,pace_min_mile,hr\nA,8:00,150\n", [12.07]),
+    ],
+)
+def test_a_speed_or_pace_with_no_unit_is_refused_where_it_is_in_doubt(read, text, speeds_kmh):
+    table = read(text)
+    assert [round(stage.speed_kmh, 2) for record in table.records for stage in record.stages] == (speeds_kmh or [])
+    assert ["has no unit" in problem.message for problem in table.problems] == [True] * (
+        0 if speeds_kmh else len(table.records)
+    )
+
+
+def test_a_bare_weight_beside_inches_is_in_doubt(read):
+    assert "weight_kg or weight_lb" in read("id,weight,Height (in)\nA,105,62\n").problems[0].message
+
+
+def test_a_roster_names_its_athletes(tmp_path):
+    (tmp_path / "roster.csv").write_text("Name;Gender;Date of birth;Weight\nRunner A;f;14.3.1990;58,5\n")
+    (record,) = read_roster(tmp_path / "roster.csv").records
+    assert record.values == {"person": "Runner A", "sex": "female", "birth_date": "1990-03-14", "weight_kg": 58.5}
+
+
+def test_the_columns_of_a_study():
+    record = one(workouts=" my  runs/007.0 ", activity="90 min", index=48.5, dob="1990-03-14", date="2025-03-13")
+    assert [record.values[name] for name in ("workouts", "activity", "index", "age")] == [
+        "my  runs/007.0",
+        1.5,
+        48.5,
+        34,
+    ]

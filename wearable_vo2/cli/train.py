@@ -7,7 +7,7 @@ import click
 from wearable_vo2.cli.feedback import note, progress_bar
 from wearable_vo2.cli.models import show_card
 from wearable_vo2.cli.options import format_option, home_option
-from wearable_vo2.cli.table_options import NO_TABLE_HINT, Command, table_options, tell, where_option
+from wearable_vo2.cli.table_options import NO_TABLE_HINT, Command, table_options, tell, where_option, with_option
 from wearable_vo2.report.tabular import Format
 
 
@@ -52,7 +52,7 @@ def train_command(
     """
     from wearable_vo2.research.cohort import read_cohort
     from wearable_vo2.research.registry import Registry
-    from wearable_vo2.research.training.settings import TrainingSettings
+    from wearable_vo2.research.training.card import TrainingSettings
 
     cohort = read_cohort(path, columns, where, sheet)
     tell(path, cohort.notes, cohort.problems)
@@ -63,6 +63,6 @@ def train_command(
         card, notes = train(cohort, TrainingSettings(**chosen), home, progress)
     show_card(card, output_format, home)
     for line in notes:
-        note(line)
+        note(with_option(line))
     promotion = "" if Registry(home).promoted() == card.number else f" `models promote {card.name}` promotes it."
     note(f"Stored as {card.name}: `predict TABLE --model {card.name}` applies it.{promotion}")

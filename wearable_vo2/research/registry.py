@@ -36,12 +36,12 @@ class Registry:
         """The version that `v2`, `2` or `promoted` means."""
         if name == PROMOTED:
             if (number := self.promoted()) is None:
-                raise InputError("no version is promoted; `train` makes one, and `models promote` chooses it")
+                raise InputError("no version is promoted; train one, or promote one that you have", "no_version")
             return number
         match = re.fullmatch(r"[vV]?(\d{1,9})", name)
         if match is None or int(match[1]) not in self.numbers():
-            known = ", ".join(f"v{number}" for number in self.numbers()) or "none until you run `train`"
-            raise InputError(f"there is no version {name!r}; the versions are {known}")
+            known = ", ".join(f"v{number}" for number in self.numbers()) or "none until one is trained"
+            raise InputError(f"there is no version {name!r}; the versions are {known}", "no_version")
         return int(match[1])
 
     def card(self, number: int) -> Card:
@@ -58,7 +58,7 @@ class Registry:
 
     def add(self, card: Card, model: "TrainedModel") -> Card:
         """Store the next version. The very first is promoted."""
-        from wearable_vo2.research.training.persistence import pipeline_bytes
+        from wearable_vo2.research.training.candidates import pipeline_bytes
 
         pipeline = pipeline_bytes(model.pipeline)
         with bench_lock(self._home):
@@ -110,8 +110,8 @@ def _tests_from(document: Mapping[str, Any]) -> Tests:
 @lru_cache(maxsize=8)
 def _load(folder: Path, written_ns: int) -> "TrainedModel":
     """Kept for a server's later requests. `written_ns` tells a version from one that took its place."""
+    from wearable_vo2.research.training.candidates import stored_or_refitted
     from wearable_vo2.research.training.model import TrainedModel
-    from wearable_vo2.research.training.persistence import stored_or_refitted
 
     card, tests = read_document(folder / "card.json", card_from), read_document(folder / "tests.json", _tests_from)
     pipeline = stored_or_refitted(folder / "model.skops", card, tests.training)

@@ -1,86 +1,55 @@
-"""One cell's text as a value. Each parser raises InputError, with the cause, where it cannot tell."""
+"""How the cells of a column are read. What one cell leaves open is judged on the whole column."""
 
 import math
 import re
-import unicodedata
-from collections.abc import Iterable
-from functools import cache
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
+from functools import partial
+from statistics import median
 
 from wearable_vo2.errors import InputError
-from wearable_vo2.measures import HEIGHT, Measure, parse_sex
-from wearable_vo2.workout import CYCLING, RUNNING
+from wearable_vo2.measures import Measure, parse_number, parse_sex, parse_sport, tidy
+from wearable_vo2.moments import day_parser
+from wearable_vo2.tables.header import ColumnTitle
+from wearable_vo2.tables.record import Value
+
+Parser = Callable[[str], Value]
 
 WALKING = "walking"
 
 _BLANKS = {"", "-", "--", "\N{EN DASH}", "\N{EM DASH}", ".", "?", "na", "n/a", "nan", "null", "none", "unknown"}
-_NUMBER_AND_UNIT = re.compile(r"([+-]?(?:\d+[.,]?\d*|[.,]\d+)(?:e[+-]?\d+)?) ?(\D.*)?")
-_CLOCK = re.compile(r"(?:(\d{1,2}):)?(\d{1,2}):([0-5]\d(?:\.\d+)?)")
-_MAYBE_THOUSANDS = re.compile(r"[1-9]\d{0,2},\d{3}")
 _WHOLE_WITH_POINT = re.compile(r"(\d+)\.0")
-_TALLEST_M = 3
-_SPORTS = {
-    **dict.fromkeys(("running", "run", "runner", "jog", "jogging", "treadmill", "treadmillrunning", "tm"), RUNNING),
-    **dict.fromkeys(("cycling", "cycle", "cyclist", "bike", "biking", "bicycle", "ride", "ce"), CYCLING),
-    **dict.fromkeys(("cycleergometer", "cycleergometry", "bicycleergometer"), CYCLING),
-    **dict.fromkeys(("walking", "walk"), WALKING),
+_WORD_PARSERS: dict[str, Parser] = {"sex": parse_sex, "sport": parse_sport, "workouts": str}
+
+# Column: the medians that suggest another unit, that unit, and the title that states it.
+_OTHER_UNITS = {
+    "weight_kg": (110, math.inf, "pounds", "weight_lb"),
+    "lean_mass_kg": (80, math.inf, "pounds", "lean_mass_lb"),
+    "height_cm": (48, 90, "inches", "height_in"),
+    "waist_cm": (18, 55, "inches", "waist_in"),
+    "vo2max": (0.4, 8, "L/min", "vo2max_l_min"),
 }
-
-
-def tidy(text: str) -> str:
-    """Text that looks the same is made the same."""
-    return " ".join(unicodedata.normalize("NFKC", text).replace("\0", "").replace("\N{MINUS SIGN}", "-").split())
-
-
-def key(text: str) -> str:
-    """A title, unit or keyword without its case, spaces and punctuation."""
-    return "".join(filter(str.isalnum, tidy(text).casefold().replace("%", "pct")))
+_FEWEST_TO_SUGGEST_A_UNIT = 3
+# The columns whose usual values are possible in either system, and the titles that settle it.
+_IN_EITHER_SYSTEM = {
+    "weight_kg": "weight_kg or weight_lb",
+    "lean_mass_kg": "lean_mass_kg or lean_mass_lb",
+    "speed_kmh": "speed_kmh or speed_mph",
+    "peak_speed_kmh": "peak_speed_kmh or peak_speed_mph",
+    "pace_min_km": "pace_min_km or pace_min_mile",
+}
+_FASTEST_USUAL_MPH = 11  # a table's typical stage is slower than this even among good runners
+_FASTEST_MPH = 15  # a four-minute mile
 
 
 def is_blank(text: str) -> bool:
     return text.casefold() in _BLANKS
 
 
-@cache
-def _unit_sizes(unit: str, others: tuple[tuple[str, float], ...]) -> dict[str, float]:
-    return {key(spelling): size for spelling, size in [(unit, 1.0), *others]}
-
-
-def unit_sizes(measure: Measure) -> dict[str, float]:
-    return _unit_sizes(measure.unit, tuple(measure.other_units.items()))
-
-
-def parse_quantity(text: str, measure: Measure, column_unit: str) -> float:
-    """A possible value in the measure's unit. A unit in the cell wins over the column's."""
-    typed, sizes = text.casefold(), unit_sizes(measure)
-    if measure.unit.startswith("min") and (clock := _CLOCK.fullmatch(typed)):
-        minutes = 60 * int(clock[1] or 0) + int(clock[2]) + float(clock[3]) / 60
-        return measure.checked(minutes * (sizes.get(column_unit, 1) if "/" in measure.unit else 1))
-    match = _NUMBER_AND_UNIT.fullmatch(typed)
-    is_height = measure.label == HEIGHT.label
-    if match is None or (match[2] and key(match[2]) not in sizes):
-        if is_height:
-            return HEIGHT.parse(text)  # feet and inches
-        raise InputError(f"{measure.label} must be a number in {measure.unit}, not {text!r}")
-    number, unit = float(match[1].replace(",", ".")), key(match[2] or column_unit)
-    if is_height and not unit and number < _TALLEST_M:
-        unit = "m"
-    return measure.checked(round(number * sizes.get(unit, 1), 9))
-
-
-def parse_number(text: str) -> float:
-    """A number of unknown kind, so with no range to tell a thousands comma from a decimal one."""
-    match = _NUMBER_AND_UNIT.fullmatch(text.casefold())
-    if match and not match[2] and not _MAYBE_THOUSANDS.fullmatch(text):
-        number = float(match[1].replace(",", "."))
-        if math.isfinite(number * number):
-            return number
-    raise InputError(f"{text!r} is not a plain number")
-
-
 def parse_label(text: str) -> str:
     """An id or a name. Programs that hold whole numbers as floats write 12 as 12.0."""
-    whole = _WHOLE_WITH_POINT.fullmatch(text)
-    return whole[1] if whole else text
+    whole = _WHOLE_WITH_POINT.fullmatch(label := tidy(text))
+    return whole[1] if whole else label
 
 
 def label_key(label: str) -> str:
@@ -99,13 +68,52 @@ class Spellings:
         return self._first.setdefault(label_key(label), label)
 
 
-def parse_sport(text: str) -> str:
-    if key(text) not in _SPORTS:
-        raise InputError(f"sport must be running, walking or cycling, not {text!r}")
-    return _SPORTS[key(text)]
+def parser_for(title: ColumnTitle, column: Sequence[str], *, beside_imperial: bool = False) -> Parser:
+    """`beside_imperial` says that another column of the table is in pounds, inches or miles."""
+    if title.column is None:
+        return parse_number
+    if title.column.measure:
+        parse = partial(title.column.measure.parse, unit=title.unit)
+        doubt = "" if title.unit else _doubt_of_unit(title, column, beside_imperial)
+        return partial(_only_with_a_unit, parse, doubt) if doubt else parse
+    if title.name.endswith("date"):
+        parse_day = day_parser(column)
+        return lambda text: parse_day(text).isoformat()
+    if title.name in ("person", "centre"):
+        return Spellings().usual
+    return _WORD_PARSERS.get(title.name, parse_label)
 
 
-def parse_sex_word(text: str) -> str:
-    if text[0].isdigit():
-        raise InputError(f"sex is coded as {text}, and studies differ on which is which; write male or female")
-    return parse_sex(text.rstrip("."))
+def _doubt_of_unit(title: ColumnTitle, column: Sequence[str], beside_imperial: bool) -> str:
+    """Most weights in pounds are possible in kilograms too, so no single cell would give them away."""
+    if title.name not in _OTHER_UNITS | _IN_EITHER_SYSTEM or not (numbers := list(filter(None, map(_bare, column)))):
+        return ""
+    if title.name in _OTHER_UNITS and len(numbers) >= _FEWEST_TO_SUGGEST_A_UNIT:
+        lowest, highest, unit, stated = _OTHER_UNITS[title.name]
+        if lowest < median(numbers) < highest:
+            return f"{title.text!r} has no unit and looks like {unit}; put the unit in its title, such as {stated}"
+    is_in_doubt = beside_imperial
+    if title.name.endswith(("_kmh", "_km")):
+        speeds = [60 / pace for pace in numbers] if title.name == "pace_min_km" else numbers
+        is_in_doubt = max(speeds) <= _FASTEST_MPH and (beside_imperial or median(speeds) < _FASTEST_USUAL_MPH)
+    if is_in_doubt and (stated := _IN_EITHER_SYSTEM.get(title.name, "")):
+        return f"{title.text!r} has no unit, and could be metric or imperial; title it {stated}"
+    return ""
+
+
+def _bare(text: str) -> float | None:
+    """The number in a cell that names no unit. Of a pace such as 6:30, its minutes."""
+    with suppress(InputError):
+        minutes, _, seconds = text.partition(":")
+        return parse_number(minutes) + parse_number(seconds or "0") / 60
+    return None
+
+
+def _only_with_a_unit(parse: Parser, doubt: str, text: str) -> Value:
+    if _bare(text):
+        raise InputError(doubt, "ambiguous_unit", "column")
+    return parse(text)
+
+
+def parse_quantity(text: str, measure: Measure, unit: str) -> float:
+    return measure.parse(text, unit)

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from wearable_vo2 import measures
-from wearable_vo2.measures import CM_PER_INCH, KG_PER_LB, M_PER_MILE, Measure
+from wearable_vo2.measures import BEAT_UNITS, LENGTH_UNITS, M_PER_MILE, MASS_UNITS, Measure, spelt
 
 ML_PER_KG_MIN_PER_MET = 3.5
 
@@ -18,22 +18,12 @@ class Column(NamedTuple):
         return self.measure.label if self.measure else self.name
 
 
-def _also(measure: Measure, units: dict[str, float]) -> Measure:
-    return measure._replace(other_units={**measure.other_units, **units})
-
-
-def _spelt(spellings: str, size: float = 1) -> dict[str, float]:
-    return dict.fromkeys(spellings.split(), size)
-
-
-_MASS = _spelt("kgs kilograms") | _spelt("lb lbs pounds", KG_PER_LB)
-_LENGTH = {"mm": 0.1} | _spelt("m metres meters", 100) | _spelt("in inch inches", CM_PER_INCH)
-_BEATS = _spelt("beats/min b/min 1/min min-1")
-_POWER = _spelt("watt watts") | {"kgm/min": 1 / 6.12}
-_PERCENT = _spelt("pct percent percentage perc")
-_SPEED = _spelt("kph km.h-1 km/hr") | {"mph": M_PER_MILE / 1000, "m/min": 0.06} | _spelt("m/s mps m.s-1", 3.6)
-_TIME = _spelt("mins minutes mm:ss") | _spelt("s sec seconds", 1 / 60)
-_PER_KG = _spelt("ml/min/kg ml.kg-1.min-1 ml.min-1.kg-1 ml/kg") | _spelt("met mets", ML_PER_KG_MIN_PER_MET)
+_POWER = spelt("watt watts") | {"kgm/min": 1 / 6.12}
+_PERCENT = spelt("pct percent percentage perc")
+_SPEED = spelt("kph km.h-1 km/hr") | {"mph": M_PER_MILE / 1000, "m/min": 0.06} | spelt("m/s mps m.s-1", 3.6)
+_PACE = {"/km": 1.0} | spelt("min/mi min/mile /mi /mile", 1000 / M_PER_MILE)
+_TIME = spelt("mins minutes mm:ss") | spelt("s sec seconds", 1 / 60)
+_WEEKLY = spelt("h hours h/wk hours/week hoursperweek") | spelt("min minutes min/week minutes/week", 1 / 60)
 _VO2MAX_TITLES = "vo2max vo2peak peakvo2 maxvo2 measuredvo2max vo2maxmeasured measuredvo2peak measured"
 _PERSON_TITLES = " ".join(
     who + suffix
@@ -41,13 +31,13 @@ _PERSON_TITLES = " ".join(
     for suffix in ("", "id", "no", "number", "code")
 )
 
-RUNNING_SPEED = Measure("speed on foot", "km/h", 1, 28, _SPEED)
+RUNNING_SPEED = Measure("speed on foot", "km/h", 1, 28, _SPEED, "mph")
 
 # These change from stage to stage. Every other column holds one value for the whole test.
 STAGE_COLUMNS = (
-    Column("hr", "heartrate stagehr submaxhr exercisehr pulse", Measure("heart rate", "bpm", 50, 230, _BEATS)),
-    Column("speed_kmh", "speed velocity treadmillspeed", Measure("speed", "km/h", 1, 90, _SPEED)),
-    Column("pace_min_km", "pace", Measure("pace", "min/km", 2.1, 30, _spelt("min/mi min/mile", 1000 / M_PER_MILE))),
+    Column("hr", "heartrate stagehr submaxhr exercisehr pulse", Measure("heart rate", "bpm", 50, 230, BEAT_UNITS)),
+    Column("speed_kmh", "speed velocity treadmillspeed", Measure("speed", "km/h", 1, 90, _SPEED, "mph")),
+    Column("pace_min_km", "pace", Measure("pace", "min/km", 2.1, 30, _PACE, "min/mi")),
     Column("grade_pct", "grade incline gradient slope", Measure("grade", "%", -15, 40, _PERCENT)),
     Column("power_w", "power watts workload workrate load", Measure("power", "W", 10, 700, _POWER)),
 )
@@ -57,27 +47,34 @@ TEST_COLUMNS = (
     Column("person", f"{_PERSON_TITLES} pseudonym seqn"),
     Column("centre", "center site clinic lab hospital centreid centerid siteid"),
     Column("date", "testdate dateoftest visitdate"),
+    Column("workouts", "workoutfolder workoutspath workoutfiles"),
     Column("sport", "mode modality exercisemode testmode ergometer"),
     Column("sex", "gender sexmf gendermf"),
-    Column("age", "", _also(measures.AGE, _spelt("yr yrs year"))._replace(lowest=6)),
-    Column("weight_kg", "weight mass bodymass bodyweight wt bw", _also(measures.WEIGHT, _MASS)),
-    Column("height_cm", "height stature bodyheight ht", _also(measures.HEIGHT, _LENGTH)),
+    Column("birth_date", "dateofbirth dob born birthday"),
+    Column("age", "", measures.AGE._replace(lowest=6)),
+    Column("weight_kg", "weight mass bodymass bodyweight wt bw", measures.WEIGHT),
+    Column("height_cm", "height stature bodyheight ht", measures.HEIGHT),
     Column("bmi", "bodymassindex", Measure("BMI", "kg/m2", 10, 100, {"kg.m-2": 1})),
-    Column("waist_cm", "waist waistcircumference wc", Measure("waist", "cm", 45, 220, _LENGTH)),
+    Column("waist_cm", "waist waistcircumference wc", Measure("waist", "cm", 45, 220, LENGTH_UNITS, "in")),
     Column("body_fat_pct", "bodyfat fat bf fatpercentage pbf", Measure("body fat", "%", 2, 75, _PERCENT)),
-    Column("lean_mass_kg", "leanmass leanbodymass lbm fatfreemass ffm", Measure("lean mass", "kg", 15, 150, _MASS)),
+    Column(
+        "lean_mass_kg",
+        "leanmass leanbodymass lbm fatfreemass ffm",
+        Measure("lean mass", "kg", 15, 150, MASS_UNITS, "lb"),
+    ),
     Column(
         "hr_max",
         "maxhr maximumhr maxheartrate maximumheartrate maximalheartrate heartratemax hrpeak peakhr peakheartrate",
-        _also(measures.HR_MAX, _BEATS),
+        measures.HR_MAX,
     ),
     Column(
         "hr_rest",
         "resthr restinghr hrresting rhr restingheartrate restheartrate heartraterest restingpulse",
-        _also(measures.HR_REST, _BEATS),
+        measures.HR_REST,
     ),
     Column("systolic_mmhg", "systolic sbp systolicbp", Measure("systolic pressure", "mmHg", 60, 260)),
     Column("diastolic_mmhg", "diastolic dbp diastolicbp", Measure("diastolic pressure", "mmHg", 20, 160)),
+    Column("activity", "training weeklytraining", Measure("training", "h/week", 0, 40, _WEEKLY)),
     Column("activity_code", "par parscore", Measure("activity code", "points", 0, 7)),
     Column("activity_level", "srpa", Measure("activity level", "points", 0, 4)),
     Column("activity_index", "paindex", Measure("activity index", "points", 0, 45)),
@@ -86,23 +83,29 @@ TEST_COLUMNS = (
     Column("peak_grade_pct", "peakgrade peakincline", Measure("peak grade", "%", 0, 40, _PERCENT)),
     Column("mile_walk_min", "milewalk milewalktime rockporttime", Measure("mile walk time", "min", 8, 35, _TIME)),
     Column("mile_jog_min", "milejog milejogtime", Measure("mile jog time", "min", 4, 20, _TIME)),
-    Column("finish_hr", "finalhr endhr", Measure("heart rate at the finish", "bpm", 50, 230, _BEATS)),
+    Column("finish_hr", "finalhr endhr", Measure("heart rate at the finish", "bpm", 50, 230, BEAT_UNITS)),
     Column(
         "cooper_m",
         "cooper cooperdistance",
-        Measure("12-minute distance", "m", 600, 5000, {"km": 1000} | _spelt("mi miles", M_PER_MILE)),
+        Measure("12-minute distance", "m", 600, 5000, {"km": 1000} | spelt("mi miles", M_PER_MILE), "mi"),
     ),
     Column("shuttle_kmh", "shuttle shuttlespeed", Measure("last shuttle speed", "km/h", 8, 20, _SPEED)),
-    Column("vo2max", f"{_VO2MAX_TITLES} relativevo2max vo2maxrel", _also(measures.VO2MAX, _PER_KG)),
+    Column("vo2max", f"{_VO2MAX_TITLES} relativevo2max vo2maxrel", measures.VO2MAX),
     Column(
         "vo2max_l_min",
         f"{_VO2MAX_TITLES} absolutevo2max vo2maxabs",
-        Measure("absolute VO2max", "L/min", 0.4, 8, {"l.min-1": 1} | _spelt("ml/min ml.min-1", 0.001)),
+        Measure("absolute VO2max", "L/min", 0.4, 8, {"l.min-1": 1} | spelt("ml/min ml.min-1", 0.001)),
     ),
-    Column("vo2max_estimated", "estimatedvo2max", _also(measures.VO2MAX, _PER_KG)),
+    Column("vo2max_estimated", "estimatedvo2max", measures.VO2MAX),
 )
 
-COLUMNS = {column.name: column for column in (*TEST_COLUMNS, *STAGE_COLUMNS)}
+# What a study publishes of a test in place of the person's workouts.
+STUDY_COLUMNS = (
+    Column("index", "", Measure("fitness index", "ml/kg/min", 5, 200)),
+    Column("precision", "", Measure("precision", "", 1e-9, 1e9)),
+)
+
+COLUMNS = {column.name: column for column in (*TEST_COLUMNS, *STAGE_COLUMNS, *STUDY_COLUMNS)}
 
 
 def label_of(name: str) -> str:

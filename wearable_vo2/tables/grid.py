@@ -1,16 +1,24 @@
-"""A CSV or xlsx file as sheets of text cells, before anything is known of their meaning."""
+"""A CSV file, a workbook or a DataFrame as rows of text cells, before anything is known of their meaning.
+
+Files are not read through pandas, whose import alone takes longer than a whole `predict`.
+"""
 
 import csv
 import io
+import math
 import warnings
 import zipfile
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
+
+from charset_normalizer import from_bytes
 
 from wearable_vo2.errors import InputError
-from wearable_vo2.sources.text import decoded
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
 
 Line = tuple[int, list[str]]  # the row's number and its cells
 Likeness = Callable[[list[str]], int]  # how much a row looks like the header
@@ -22,6 +30,7 @@ HEADER_WITHIN_ROWS = 50
 
 _HEADER_WITHIN_CHARACTERS = 100_000
 _RIVAL_SHEET_SHARE = 2 / 3  # of the best sheet's known titles
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 _SEPARATORS = ",;\t|"
 _ZIP_START, _OLD_EXCEL_START = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 
@@ -35,9 +44,18 @@ def read_grid(path: Path, likeness: Likeness, sheet: str | None = None) -> list[
         raise InputError("it is an old or password-protected Excel file; save it as xlsx or CSV")
     if content.startswith(_ZIP_START):
         return _from_workbook(content, likeness, sheet)
-    if (text := decoded(content)) is None:
+    # Left to judge a sample of the text, the library garbles a UTF-8 title such as VO₂peak.
+    if (text := from_bytes(content, steps=1, chunk_size=1, threshold=math.inf, cp_isolation=_ENCODINGS).best()) is None:
         raise InputError("it is neither CSV text nor an xlsx workbook")
-    return _from_csv(text, likeness)
+    return _from_csv(str(text), likeness)
+
+
+def frame_grid(frame: "DataFrame") -> list[Line]:
+    """The header, and the rows numbered from 1. A named index counts as columns, and NaN or NaT as a blank."""
+    if any(frame.index.names):
+        frame = frame.reset_index([name for name in frame.index.names if name and name not in frame.columns])
+    cells = frame.astype(object).where(frame.notna(), "").to_numpy().tolist()
+    return [(0, list(map(str, frame.columns))), *_lines(list(map(str, row)) for row in cells)]
 
 
 def _likeliest(sheets: Mapping[str, Iterator[Line]], likeness: Likeness) -> list[Line]:
@@ -48,7 +66,7 @@ def _likeliest(sheets: Mapping[str, Iterator[Line]], likeness: Likeness) -> list
     best = max(scores, key=lambda name: max(scores[name]))
     least = max(_RIVAL_SHEET_SHARE * max(scores[best]), 1)
     if len(rivals := [name for name in scores if max(scores[name][:-1], default=0) >= least]) > 1:
-        raise InputError(f"the sheets {', '.join(map(repr, rivals))} each hold tests; choose one with --sheet")
+        raise InputError(f"the sheets {', '.join(map(repr, rivals))} each hold tests", "several_sheets", "sheet")
     return [*tops[best][scores[best].index(max(scores[best])) :], *sheets[best]]
 
 
@@ -61,6 +79,8 @@ def _lines(rows: Iterable[list[str]]) -> Iterator[Line]:
 
 
 def _from_csv(text: str, likeness: Likeness) -> list[Line]:
+    """The separator is the one that splits out known titles. csv.Sniffer gives up on any line above the header."""
+
     def best_header(separator: str) -> int:
         top = csv.reader(text[:_HEADER_WITHIN_CHARACTERS].splitlines()[:HEADER_WITHIN_ROWS], delimiter=separator)
         return max(map(likeness, top), default=0)
@@ -93,7 +113,8 @@ def _chosen(sheets: list[Any], wanted: str | None) -> list[Any]:
         return [sheet for sheet in sheets if sheet.sheet_state == "visible"]
     if named := [sheet for sheet in sheets if sheet.title.casefold() == wanted.casefold()]:
         return named
-    raise InputError(f"it has no sheet {wanted!r}, only {', '.join(repr(sheet.title) for sheet in sheets)}")
+    titles = ", ".join(repr(sheet.title) for sheet in sheets)
+    raise InputError(f"it has no sheet {wanted!r}, only {titles}", "no_such_sheet", "sheet")
 
 
 def _sheet_rows(sheet: Any) -> Iterator[list[str]]:

@@ -10,16 +10,18 @@ from wearable_vo2.report.words import count
 from wearable_vo2.research.cohort import Cohort
 from wearable_vo2.research.monitoring.intake import Intake, add_table
 from wearable_vo2.research.registry import Registry
-from wearable_vo2.research.training.settings import TrainingSettings
+from wearable_vo2.research.training.card import TrainingSettings
 from wearable_vo2.tables.record import Table, problem_lines
 from wearable_vo2.web.failures import RowsError
+from wearable_vo2.web.forms import Notice
 from wearable_vo2.web.jobs import Job, Kind
-from wearable_vo2.web.notices import TO_THE_QUEUE, Notice
 from wearable_vo2.web.site import Site
 from wearable_vo2.web.uploads import Upload
 
 if TYPE_CHECKING:
     from wearable_vo2.research.monitoring.retraining import Retraining
+
+TO_THE_QUEUE = ("/models#queue", "Open the review queue")
 
 _SYNCING = Kind("Adding workouts", started_at="/upload", shown_at="/")
 _TAKING_IN = Kind("Adding records", started_at="/models", shown_at="/models")

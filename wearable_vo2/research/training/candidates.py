@@ -1,10 +1,13 @@
-"""The one pipeline, and the regressors that may end it."""
+"""The one pipeline, the regressors that may end it, and its file: skops, which unlike a pickle cannot run code."""
 
 import warnings
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from pathlib import Path
 from typing import Any, NamedTuple
 
+import sklearn
+import skops.io
 from sklearn import config_context, linear_model, svm
 from sklearn.compose import TransformedTargetRegressor
 from sklearn.ensemble import ExtraTreesRegressor, HistGradientBoostingRegressor, RandomForestRegressor
@@ -19,7 +22,7 @@ from sklearn.tree import DecisionTreeRegressor
 
 from wearable_vo2.errors import InputError
 from wearable_vo2.research.cohort import measured
-from wearable_vo2.research.training.card import Recipe
+from wearable_vo2.research.training.card import Card, Recipe
 from wearable_vo2.research.training.estimators import GeneralRegressionNetwork, relief_f
 from wearable_vo2.research.training.features import feature_matrix
 from wearable_vo2.tables.record import Record
@@ -27,6 +30,13 @@ from wearable_vo2.tables.record import Record
 MOST_TESTS_FOR_KERNELS = 10_000  # their time grows with the square of the cohort
 
 _DISTANCES_AT_ONCE_MB = 32  # scikit-learn would let the imputer take gigabytes
+_TRUSTED = [
+    "numpy.dtype",
+    "sklearn.ensemble._hist_gradient_boosting.predictor.TreePredictor",
+    "sklearn.tree._tree.Tree",
+    "wearable_vo2.research.training.estimators.GeneralRegressionNetwork",
+    "wearable_vo2.research.training.estimators.relief_f",
+]
 
 
 class Candidate(NamedTuple):
@@ -60,7 +70,8 @@ CANDIDATES = {
 
 def recipes(names: Sequence[str], keep: Sequence[int], tests: int, features: int) -> list[Recipe]:
     if unknown := [name for name in names if name not in CANDIDATES]:
-        raise InputError(f"there is no candidate {unknown[0]!r}; choose from {', '.join(CANDIDATES)}")
+        message = f"there is no candidate {unknown[0]!r}; choose from {', '.join(CANDIDATES)}"
+        raise InputError(message, "no_such_candidate", "candidates")
     usual = [name for name, each in CANDIDATES.items() if tests <= MOST_TESTS_FOR_KERNELS or not each.is_kernel]
     counts: list[int | None] = [*sorted({min(count, features) for count in keep})]
     return [
@@ -97,3 +108,15 @@ def fitting() -> Iterator[None]:
         warnings.simplefilter("ignore", ConvergenceWarning)
         warnings.simplefilter("ignore", RuntimeWarning)
         yield
+
+
+def pipeline_bytes(pipeline: Any) -> bytes:
+    return bytes(skops.io.dumps(pipeline))
+
+
+def stored_or_refitted(path: Path, card: Card, training: Sequence[Record]) -> Any:
+    """scikit-learn does not promise that another release reads its models rightly, so those are fitted again."""
+    if card.scikit_learn == sklearn.__version__:
+        with suppress(Exception):  # damaged, lost or holding a type that is not trusted: refitting answers all three
+            return skops.io.load(path, trusted=_TRUSTED)
+    return fit(card.recipe, training, card.features, card.settings.seed)

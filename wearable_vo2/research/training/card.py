@@ -1,14 +1,23 @@
-"""What is stored of a trained version: its card and its tests. Reading them needs no scikit-learn."""
+"""What is stored of a trained version: its settings, card and tests. Reading them needs no scikit-learn."""
 
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from wearable_vo2.research.groups import GroupResult
 from wearable_vo2.research.metrics import Accuracy
-from wearable_vo2.research.training.settings import TrainingSettings
 from wearable_vo2.tables.record import Record
 
 _BEST_CREDIBLE_RMSE = 1.5  # ml/kg/min; repeated lab tests of one person scatter more
+
+
+class TrainingSettings(NamedTuple):
+    features: tuple[str, ...] = ()  # in place of the usual ones; patterns such as `stage*` work in all three
+    added: tuple[str, ...] = ()
+    without: tuple[str, ...] = ()
+    candidates: tuple[str, ...] = ()  # all, if empty
+    keep: tuple[int, ...] = ()  # how many of Relief-F's best features to try; no selection, if empty
+    folds: int = 10
+    seed: int = 0
 
 
 class Recipe(NamedTuple):

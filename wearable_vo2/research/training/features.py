@@ -8,15 +8,17 @@ import numpy as np
 
 from wearable_vo2.errors import InputError
 from wearable_vo2.research.equations.subject import Subject
-from wearable_vo2.research.training.settings import TrainingSettings
+from wearable_vo2.research.training.card import TrainingSettings
+from wearable_vo2.sports import SPORTS
 from wearable_vo2.tables.columns import TEST_COLUMNS, label_of
 from wearable_vo2.tables.header import recognise
 from wearable_vo2.tables.record import STAGES, Record
-from wearable_vo2.workout import CYCLING, Series
+from wearable_vo2.workout import Series
 
+_BY_POWER = {name for name, sport in SPORTS.items() if sport.by_power}
 _COMPUTED: dict[str, Callable[[Subject], float]] = {
     "sex": lambda s: s.female,
-    "sport": lambda s: s.record.text("sport") == CYCLING if s.record.has("sport") else np.nan,
+    "sport": lambda s: s.record.text("sport") in _BY_POWER if s.record.has("sport") else np.nan,
     "stage_hr": lambda s: fmean(stage.hr_bpm for stage in s.submaximal_stages()),
     "stage_vo2": lambda s: fmean(map(s.vo2_of, s.submaximal_stages())),
     "stage_extrapolation": Subject.extrapolated_vo2max,
@@ -53,19 +55,23 @@ def choose_features(records: Sequence[Record], extra: Sequence[str], settings: T
     filled = dict(zip(names, np.isfinite(feature_matrix(records, names)).mean(axis=0), strict=True))
     available = [name for name in names if filled[name]]
     usual = [name for name in _USUAL if filled[name] >= _LEAST_SHARE_FILLED]
-    wanted = {*(_matching(settings.features, available) or usual), *_matching(settings.added, available)}
-    wanted -= set(_matching(settings.without, available))
+    wanted = {
+        *(_matching(settings.features, available, "features") or usual),
+        *_matching(settings.added, available, "with"),
+    }
+    wanted -= set(_matching(settings.without, available, "without"))
     if not wanted:
-        raise InputError("there is no feature to learn from; map columns with --column, or add some with --with")
+        raise InputError("there is no feature to learn from; map columns, or name your own", "no_features", "with")
     return tuple(name for name in available if name in wanted)
 
 
-def _matching(patterns: Sequence[str], available: Sequence[str]) -> list[str]:
+def _matching(patterns: Sequence[str], available: Sequence[str], field: str) -> list[str]:
     names = []
     for pattern in patterns:
         matches = [name for name in available if fnmatchcase(name, pattern) or name == recognise(pattern).name]
         if not matches:
-            raise InputError(f"there is no feature {pattern!r}; this table offers {', '.join(available)}")
+            message = f"there is no feature {pattern!r}; this table offers {', '.join(available)}"
+            raise InputError(message, "no_such_feature", field)
         names += matches
     return names
 

@@ -1,19 +1,20 @@
 """A trained pipeline as a predictor, with a calibrated range and a warning for people unlike its own."""
 
 import math
+import warnings
 from collections.abc import Collection, Sequence
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from sklearn.neighbors import NearestNeighbors
 
 from wearable_vo2.research.cohort import fingerprint, measured
 from wearable_vo2.research.predictor import Estimate, Outcome, Predictor, refusal
 from wearable_vo2.research.training.candidates import fitting, preparation
 from wearable_vo2.research.training.card import Tests
 from wearable_vo2.research.training.features import columns_behind, feature_label, feature_matrix
-from wearable_vo2.research.training.novelty import Novelty
 from wearable_vo2.research.training.split import deal
 from wearable_vo2.tables.record import Record
 from wearable_vo2.workout import Series
@@ -22,6 +23,44 @@ COVERAGE = 0.9
 
 _LOWEST_ESTIMATE = 1.0
 _PARTS, _TESTS_OF_A_PART = 5, 100  # for recalibrating the range when inputs are missing
+_NEIGHBOURS = 5
+_LEAST_VARIANCE = 0.05  # in any direction, since some features follow from others
+_USUAL_SHARE = 0.99  # of the training tests are nearer to their neighbours than the limit
+_MARGIN = 0.05  # of a feature's range
+
+
+class Novelty:
+    """Unusual is a value beyond the training range, or a combination of values far from every training test."""
+
+    def __init__(self, rows: Series, features: Sequence[str]) -> None:
+        self._features = features
+        with warnings.catch_warnings(action="ignore", category=RuntimeWarning):
+            self._lowest, self._highest = np.nanmin(rows, axis=0), np.nanmax(rows, axis=0)
+            self._steps = preparation(keep=None).fit(rows)
+        standard = self._steps.transform(rows)
+        # Mahalanobis distance, so that values which seldom go together are far even when each alone is usual.
+        covariance = standard.T @ standard / len(rows) + _LEAST_VARIANCE * np.eye(len(features))
+        self._whitening = np.linalg.cholesky(np.linalg.inv(covariance))
+        self._search = NearestNeighbors(n_neighbors=_NEIGHBOURS).fit(standard @ self._whitening)
+        self._limit = np.quantile(self._search.kneighbors()[0].mean(axis=1), _USUAL_SHARE, method="higher")
+
+    def cautions(self, rows: Series) -> list[list[str]]:
+        margin = _MARGIN * (self._highest - self._lowest)
+        beyond = (rows < self._lowest - margin) | (rows > self._highest + margin)
+        distances, _ = self._search.kneighbors(self._steps.transform(rows) @ self._whitening)
+        is_far = distances.mean(axis=1) > self._limit + 1e-6
+        return [
+            [self._beyond(at, row[at]) for at in np.flatnonzero(outside).tolist()]
+            or ["this combination of values is unlike any that the model was trained on"] * bool(far)
+            for row, outside, far in zip(rows, beyond, is_far, strict=True)
+        ]
+
+    def _beyond(self, at: int, value: float) -> str:
+        label = feature_label(self._features[at])
+        if label in ("sex", "sport"):
+            return f"the model was trained on nobody of this {label}"
+        span = f"{self._lowest[at]:.4g} to {self._highest[at]:.4g}"
+        return f"{label} {value:.4g} is outside the training range, {span}"
 
 
 class TrainedModel(Predictor):

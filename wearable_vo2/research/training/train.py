@@ -1,14 +1,20 @@
 """From a cohort to a model and its card: split, search on the 80 %, fit, and test once on the 20 %."""
 
+import threading
+import warnings
 from collections.abc import Iterator, Sequence
+from contextlib import nullcontext
 from datetime import UTC, datetime
+from itertools import product
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import sklearn
+from numpy.typing import NDArray
+from threadpoolctl import ThreadpoolController  # type: ignore[import-untyped, unused-ignore]
 
-from wearable_vo2.errors import InputError
+from wearable_vo2.errors import Flag, InputError
 from wearable_vo2.progress import Progress, silently
 from wearable_vo2.research.cohort import Cohort, cohort_fingerprint, measured
 from wearable_vo2.research.equations.catalogue import CATALOGUE
@@ -16,20 +22,28 @@ from wearable_vo2.research.groups import accuracy_by_group
 from wearable_vo2.research.metrics import accuracy
 from wearable_vo2.research.monitoring.ledger import read_ledger
 from wearable_vo2.research.registry import Registry
-from wearable_vo2.research.training.candidates import MOST_TESTS_FOR_KERNELS, fit, recipes
-from wearable_vo2.research.training.card import Card, Rival, Tests
+from wearable_vo2.research.training.candidates import (
+    MOST_TESTS_FOR_KERNELS,
+    fit,
+    fitting,
+    preparation,
+    recipes,
+    regressor,
+)
+from wearable_vo2.research.training.card import Card, Recipe, Rival, Tests, TrainingSettings
 from wearable_vo2.research.training.features import choose_features, columns_behind, feature_matrix
 from wearable_vo2.research.training.model import TrainedModel
-from wearable_vo2.research.training.search import out_of_fold
-from wearable_vo2.research.training.settings import TrainingSettings
 from wearable_vo2.research.training.split import count_people, deal, training_and_test
 from wearable_vo2.research.validation import estimates_of, inside_range
 from wearable_vo2.tables.cells import label_key
 from wearable_vo2.tables.record import STAGES, Record
+from wearable_vo2.workers import in_parallel
+from wearable_vo2.workout import Series
 
 FEWEST_PEOPLE = 30
 
 _RIVAL_COVERAGE = 0.9  # an equation for men alone, say, is no rival to a model for everyone
+_LIBLINEAR = threading.Lock()  # its fits share one random generator, so side by side they would not repeat
 
 
 def train(
@@ -49,7 +63,9 @@ def _check_trainable(cohort: Cohort) -> None:
     if title := cohort.likely_person:
         raise InputError(
             f"{cohort.name}: column {title!r} seems to name people with several tests, who must not be on both sides "
-            "of the split. Title it `person`, or say which column does name them with --column person=TITLE"
+            "of the split. Title it `person`, or say which column does name them",
+            "unnamed_people",
+            "column",
         )
     if (people := count_people(cohort.records)) < FEWEST_PEOPLE:
         raise InputError(f"{cohort.name}: training needs at least {FEWEST_PEOPLE} people, and there are {people}")
@@ -63,11 +79,11 @@ def _left_out(cohort: Cohort, tests_used: int, card: Card) -> Iterator[str]:
     if unread := {each.column for each in cohort.problems if each.column} - _columns_with_values(cohort.records):
         yield f"Not used, because none of their values could be read: {', '.join(sorted(unread))}."
     if unused := [column for column in cohort.extra_columns if column not in card.features]:
-        yield f"Not used, but `--with` can add them: {', '.join(unused)}."
+        yield Flag(f"Not used unless they are named: {', '.join(unused)}.", "unused_columns", "with")
     if not card.settings.candidates and card.training_tests > MOST_TESTS_FOR_KERNELS:
-        yield "The kernel methods were not tried, being slow on so many tests; `--candidates` can name them."
+        yield Flag("The kernel methods are slow on so many tests, and run only if named.", "slow_kernels", "candidates")
     if card.target_is_estimated and STAGES in columns_behind(card.features):
-        yield "If that VO2max was estimated from these stages, the result is circular: add `--without 'stage*'`."
+        yield Flag("If that VO2max was estimated from these stages, leave out 'stage*'.", "circular", "without")
 
 
 def _columns_with_values(records: Sequence[Record]) -> set[str]:
@@ -125,3 +141,42 @@ def _rival(training: Sequence[Record], test: Sequence[Record], *, may_use_stages
     _, best = min(contenders, key=lambda contender: contender[0])
     result = accuracy(measured(test), estimates_of(best.estimate(test)), [record.person for record in test])
     return Rival(best.name, best.caveat, result) if result.n else None
+
+
+def out_of_fold(
+    recipes: Sequence[Recipe], features: Series, targets: Series, folds: NDArray[np.intp], seed: int, progress: Progress
+) -> Series:
+    """For each recipe, the prediction of each test by the fit that did not see its fold.
+
+    The fits share threads: the slow ones run in compiled code, and a process would need a scikit-learn of its own.
+    """
+    # A fold's preparation is the same for every regressor, so it is fitted once.
+    prepared = {
+        (keep, fold): _prepared(keep, features, targets, folds == fold)
+        for keep, fold in product({recipe.keep for recipe in recipes}, np.unique(folds).tolist())
+    }
+    predicted = np.empty((len(recipes), len(targets)))
+
+    libraries = ThreadpoolController().select(user_api="openmp")
+
+    def predict_fold(at: int, fold: int) -> str:
+        libraries.limit(limits=1)  # for this thread alone
+        recipe = recipes[at]
+        seen, held_out = prepared[recipe.keep, fold]
+        with _LIBLINEAR if recipe.candidate == "linear-svr" else nullcontext():
+            fitted = regressor(recipe, seed).fit(seen, targets[folds != fold])
+        predicted[at, folds == fold] = fitted.predict(held_out)
+        return recipe.candidate
+
+    fits = list(product(range(len(recipes)), np.unique(folds)))
+    # Threads undo each other's warning filters, so whatever gets past them is recorded rather than shown.
+    with warnings.catch_warnings(record=True, action="ignore"):
+        for done, candidate in enumerate(in_parallel(lambda task: predict_fold(*task), fits, threads=True), 1):
+            progress(f"Cross-validating {candidate}", done, len(fits))
+    return predicted
+
+
+def _prepared(keep: int | None, features: Series, targets: Series, held: NDArray[np.bool_]) -> tuple[Series, Series]:
+    steps = preparation(keep)
+    with fitting():
+        return steps.fit_transform(features[~held], targets[~held]), steps.transform(features[held])

@@ -12,7 +12,7 @@ from wearable_vo2.research.monitoring.ledger import read_ledger
 from wearable_vo2.research.predict import PredictedRow, predict_rows
 from wearable_vo2.research.registry import Registry
 from wearable_vo2.research.shipped import SHIPPED
-from wearable_vo2.research.training.settings import TrainingSettings
+from wearable_vo2.research.training.card import TrainingSettings
 from wearable_vo2.tables.reader import table_from_rows
 from wearable_vo2.web.api import schemas
 from wearable_vo2.web.api.schemas import as_the_command_writes, cells_of

@@ -12,8 +12,7 @@ from wearable_vo2.research.predictor import Predictor
 from wearable_vo2.research.predictors import find_predictor, predictor_choices
 from wearable_vo2.tables.columns import COLUMNS, STAGE_COLUMNS, TEST_COLUMNS, label_of
 from wearable_vo2.tables.record import STAGES
-from wearable_vo2.web.forms import Form, Posted, problems_shown, refuse_problems
-from wearable_vo2.web.notices import Notice
+from wearable_vo2.web.forms import Form, Notice, Posted, problems_shown, refuse_problems
 from wearable_vo2.web.site import CurrentSite, Site
 
 router = APIRouter(prefix="/calculator")

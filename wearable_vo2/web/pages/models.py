@@ -6,9 +6,8 @@ from wearable_vo2.report.research.pages import dashboard_context
 from wearable_vo2.research.registry import Registry
 from wearable_vo2.research.storage import bench_folder
 from wearable_vo2.tables.grid import MAX_TABLE_BYTES
-from wearable_vo2.web.forms import NOTHING_SENT, Form, Posted
+from wearable_vo2.web.forms import NOTHING_SENT, Form, Notice, Posted
 from wearable_vo2.web.memory import stamps_of
-from wearable_vo2.web.notices import Notice
 from wearable_vo2.web.pages.progress import follow
 from wearable_vo2.web.pages.records import Verdict, settle
 from wearable_vo2.web.site import CurrentSite, Site
@@ -25,7 +24,7 @@ def show_dashboard(site: CurrentSite) -> Response:
 
 @router.post("/retrain")
 def retrain(site: CurrentSite) -> Response:
-    return follow(start_retraining(site).id)
+    return follow(site, start_retraining(site).id)
 
 
 @router.post("/v{number:int}/rollback")

@@ -10,10 +10,10 @@ from wearable_vo2.errors import InputError
 from wearable_vo2.moments import parse_day
 from wearable_vo2.research.monitoring.intake import add_rows, remove_measured, review
 from wearable_vo2.research.monitoring.ledger import PAIRING_DAYS, Status, read_ledger
-from wearable_vo2.web.forms import Form, Posted, problems_shown, refuse_problems
-from wearable_vo2.web.notices import TO_THE_QUEUE, Notice
+from wearable_vo2.web.forms import Form, Notice, Posted, problems_shown, refuse_problems
 from wearable_vo2.web.saved_estimates import records_in
 from wearable_vo2.web.site import CurrentSite, Site
+from wearable_vo2.web.work import TO_THE_QUEUE
 
 router = APIRouter(prefix="/records")
 

@@ -15,15 +15,14 @@ from wearable_vo2.home.profile_values import FieldError
 from wearable_vo2.report.cells import printable
 from wearable_vo2.research.cohort import cohort_of
 from wearable_vo2.research.simulation import simulated_cohort
-from wearable_vo2.research.training.settings import TrainingSettings
+from wearable_vo2.research.training.card import TrainingSettings
 from wearable_vo2.sources.source import file_name
 from wearable_vo2.tables.reader import read_table
 from wearable_vo2.tables.record import Table
-from wearable_vo2.web.downloads import csv_download
 from wearable_vo2.web.forms import Form, Posted, problems_shown
 from wearable_vo2.web.pages.models import dashboard_page
 from wearable_vo2.web.pages.progress import follow
-from wearable_vo2.web.site import CurrentSite
+from wearable_vo2.web.site import CurrentSite, csv_download
 from wearable_vo2.web.work import start_intake, start_training
 
 router = APIRouter(prefix="/models")
@@ -56,14 +55,14 @@ def train(site: CurrentSite, form: Posted, file: ChosenFile) -> Response:
         cohort = cohort_of(table, conditions)
     added, without, candidates = (_listed(form.text(key).lower()) for key in ("with", "without", "candidates"))
     settings = TrainingSettings(added=added, without=without, candidates=candidates)
-    return follow(start_training(site, cohort, settings).id)
+    return follow(site, start_training(site, cohort, settings).id)
 
 
 @router.post("/monitor")
 def take_in_records(site: CurrentSite, form: Posted, file: ChosenFile) -> Response:
     with problems_shown(form, partial(dashboard_page, site), "table"):
         table = _table(file, form)
-    return follow(start_intake(site, table).id)
+    return follow(site, start_intake(site, table).id)
 
 
 def _table(file: UploadFile | None, form: Form) -> Table:
