@@ -8,7 +8,7 @@ import sys
 from pathlib import Path
 
 from wearable_vo2.research.cohort import fingerprint, read_cohort
-from wearable_vo2.research.shipped import FINGERPRINTS_FILE
+from wearable_vo2.research.predictors import FINGERPRINTS_FILE
 
 COHORTS = {"the Dublin table": "dublin_stages", "the Illinois table": "illinois", "the NHANES table": "nhanes"}
 

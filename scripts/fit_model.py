@@ -2,7 +2,7 @@
 
 usage: python scripts/fit_model.py DATA [--write]
 
-Without --write it only says whether the fit reproduces `wearable_vo2/model/coefficients.json`.
+Without --write it only says whether the fit reproduces `wearable_vo2/method/level.json`.
 """
 
 import argparse
@@ -14,7 +14,7 @@ from fitting.cross_validation import cross_validated, scores
 from fitting.fit import fit
 from fitting.lab import read_lab
 
-from wearable_vo2.model.coefficients import FILE
+from wearable_vo2.method.level import FILE
 
 
 def main() -> int:
@@ -28,9 +28,7 @@ def main() -> int:
         sys.exit(f"{error.filename}: {error.strerror}")
 
     fitted = fit(lab)
-    for group, coefficients in fitted.items():
-        for name, coefficient in coefficients.items():
-            print(f"{group + '.' + name:32} {coefficient['value']:9.4f}  {coefficient['source']}")
+    print(json.dumps(fitted, indent=2))
     print("\nCross-validated, in folds grouped by person:")
     for sport, tests in cross_validated(lab, "stages").groupby("sport"):
         print(f"{sport}: " + ", ".join(f"{name} {value:.3g}" for name, value in scores(tests).items()))

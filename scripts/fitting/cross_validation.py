@@ -8,7 +8,8 @@ from sklearn.model_selection import GroupKFold
 
 from fitting.fit import fit
 from fitting.lab import Lab, submaximal
-from wearable_vo2.model.coefficients import Coefficients, parse
+from wearable_vo2.method import Method
+from wearable_vo2.method.level import Coefficients, parse
 from wearable_vo2.model.prediction import Person, Stage, predict
 from wearable_vo2.research.metrics import FIGURES, accuracy
 
@@ -30,9 +31,10 @@ def predictions(rows: pd.DataFrame, coefficients: Coefficients) -> pd.DataFrame:
     known: dict[Any, list[list[Any]]] = {}
     for test, values in zip(rows.id, inputs.where(inputs.notna(), None).to_numpy().tolist(), strict=True):
         known.setdefault(test, []).append(values)
+    method = Method(level=coefficients)
     split = len(_PERSON_COLUMNS)
     results = [
-        predict(Person(*stages[0][:split]), [Stage(*row[split:]) for row in stages if row[split]], coefficients)[:3]
+        predict(Person(*stages[0][:split]), [Stage(*row[split:]) for row in stages if row[split]], method=method)[:3]
         for stages in known.values()
     ]
     return rows.groupby("id").first().join(pd.DataFrame(results, list(known), ["predicted", "low", "high"]))

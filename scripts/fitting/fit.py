@@ -11,13 +11,11 @@ import pandas as pd
 from sklearn.linear_model import LinearRegression
 
 from fitting.lab import Lab, submaximal
-from wearable_vo2.model.coefficients import BodyCoefficients, values
+from wearable_vo2.method.level import Assumptions, parse
 from wearable_vo2.model.index import LOWEST_RESERVE, effort, log_index, oxygen_cost, reserve_used
 from wearable_vo2.model.level import (
-    ASSUMED_HR_REST_BPM,
     REFERENCE_AGE_YEARS,
     Body,
-    drawn_toward,
     excess_log_bmi,
     log_general_prior,
 )
@@ -36,17 +34,16 @@ WIECHA = {
 
 def fit(lab: Lab) -> dict[str, Group]:
     fitted = {"body": _fit_body(lab.illinois), "resting": _fit_resting(lab.nhanes)}
-    for sport in SPORTS:
-        fitted[sport] = _fit_exercise(sport, lab.stages[lab.stages.sport == sport], fitted)
-    return fitted
+    exercise = {sport: _fit_exercise(sport, lab.stages[lab.stages.sport == sport], fitted) for sport in SPORTS}
+    return fitted | {"exercise": exercise}
 
 
-def _sourced(value: float, source: str) -> dict[str, Any]:
-    return {"value": round(float(value), 4), "source": source}
+def _sourced(value: float, source: str) -> Any:
+    return round(float(value), 4)
 
 
 def _body_terms(people: pd.DataFrame) -> Any:
-    return np.column_stack([people.sex == "female", excess_log_bmi(people.bmi.to_numpy())])
+    return np.column_stack([people.sex == "female", excess_log_bmi(people.bmi.to_numpy(), 22)])
 
 
 def _jackson_log_slope_per_year() -> float:
@@ -88,7 +85,9 @@ def _fit_resting(nhanes: pd.DataFrame) -> Group:
 
 def _cost_and_reserve(sport: str, stages: pd.DataFrame) -> tuple[Any, Any]:
     work = stages.speed_kmh / 3.6 if sport == RUNNING else stages.power_w / stages.weight_kg
-    reserve = reserve_used(stages.hr.to_numpy(), stages.hr_max.to_numpy(), ASSUMED_HR_REST_BPM)  # the tests record none
+    reserve = reserve_used(
+        stages.hr.to_numpy(), stages.hr_max.to_numpy(), Assumptions().hr_rest_bpm
+    )  # the tests record none
     return oxygen_cost(sport, work.to_numpy()), reserve
 
 
@@ -111,7 +110,7 @@ def _fit_exercise(sport: str, every_stage: pd.DataFrame, fitted: dict[str, Group
     unscaled = pd.Series(log_index(cost, reserve, 1, per_effort), stages.index).groupby(stages.id).mean()
     log_scale = (measured - unscaled).mean()
 
-    body = BodyCoefficients(**values(fitted["body"]))
+    body = parse(fitted | {"exercise": {}})
     general = pd.Series([log_general_prior(_body_of(test), body) for test in tests.itertuples()], tests.index)
     training = {}
     for sex, (age, bmi, vo2max) in WIECHA.items():
@@ -119,7 +118,8 @@ def _fit_exercise(sport: str, every_stage: pd.DataFrame, fitted: dict[str, Group
         training[sex] = (in_wiecha + (measured - general)[tests.sex == sex].mean()) / 2
 
     weight = INDEX_WEIGHT[sport]
-    predicted = drawn_toward((general + tests.sex.map(training)).to_numpy(), (unscaled + log_scale).to_numpy(), weight)
+    index = unscaled + log_scale
+    predicted = index + (1 - weight) * (general + tests.sex.map(training) - index).clip(-0.4, 0.4)
     dublin = f"Dublin {sport} tests (Donne et al.)"
     trained = f"mean of two trained cohorts over the body model: Wiecha et al. 2023 and the {dublin}"
     return {

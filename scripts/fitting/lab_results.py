@@ -7,7 +7,7 @@ from fitting.archives import runalyze_vo2max
 from fitting.cross_validation import cross_validated, predictions, scores
 from fitting.fit import TRAINED_HR_REST_BPM
 from fitting.lab import Lab, submaximal
-from wearable_vo2.model.coefficients import shipped
+from wearable_vo2.method.level import shipped
 from wearable_vo2.model.index import oxygen_cost, reserve_used
 from wearable_vo2.workout import CYCLING, RUNNING, SPORTS
 

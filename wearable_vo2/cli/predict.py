@@ -1,12 +1,27 @@
 import sys
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
-from wearable_vo2.cli.options import format_option, home_option
+from wearable_vo2.cli.options import Parsed, format_option, home_option
 from wearable_vo2.cli.table_options import NO_TABLE_HINT, table_options, tell
 from wearable_vo2.errors import InputError
 from wearable_vo2.report.tabular import Format, write_rows
+
+if TYPE_CHECKING:
+    from wearable_vo2.method import Method
+
+
+def _load_method(path: str) -> "Method":
+    from wearable_vo2.method import Method
+
+    return Method.load(path)
+
+
+method_option = click.option(
+    "--method", type=Parsed("FILE", _load_method), help="A method file, with other thresholds or coefficients."
+)
 
 
 @click.command("predict", epilog=NO_TABLE_HINT)
@@ -17,10 +32,17 @@ from wearable_vo2.report.tabular import Format, write_rows
     metavar="NAME",
     help="An entry of `equations`, a trained version such as v2, or `promoted`. The default is the shipped model.",
 )
+@method_option
 @format_option
 @home_option
 def predict_command(
-    path: Path, columns: dict[str, str], sheet: str | None, model: str, output_format: Format, home: Path | None
+    path: Path,
+    columns: dict[str, str],
+    sheet: str | None,
+    model: str,
+    method: "Method | None",
+    output_format: Format,
+    home: Path | None,
 ) -> None:
     """Estimate VO2max for each test in a table.
 
@@ -30,7 +52,7 @@ def predict_command(
     """
     from wearable_vo2.research.predict import PredictedRow, predict_file
 
-    predictions = predict_file(path, model, columns=columns, sheet=sheet, home=home)
+    predictions = predict_file(path, model, columns=columns, sheet=sheet, home=home, method=method)
     tell(path, predictions.notes, predictions.problems)
     if output_format == "table":
         # Its remarks share the last column, which is the one that a terminal can wrap.

@@ -1,13 +1,18 @@
 import sys
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 from wearable_vo2.cli.feedback import note
 from wearable_vo2.cli.options import format_option, home_option
 from wearable_vo2.cli.page_file import PAGE_PATH, save_page
+from wearable_vo2.cli.predict import method_option
 from wearable_vo2.cli.table_options import NO_TABLE_HINT, table_options, tell, where_option
 from wearable_vo2.report.tabular import Format, write_rows
+
+if TYPE_CHECKING:
+    from wearable_vo2.method import Method
 
 
 @click.command("validate", epilog=NO_TABLE_HINT)
@@ -15,6 +20,7 @@ from wearable_vo2.report.tabular import Format, write_rows
 @where_option
 @click.option("--model", "models", multiple=True, metavar="NAME", help="Run only this predictor. Repeatable.")
 @click.option("-o", "--output", type=PAGE_PATH, help="Also write an HTML report, with plots, to this file.")
+@method_option
 @format_option
 @home_option
 def validate_command(
@@ -24,6 +30,7 @@ def validate_command(
     where: tuple[str, ...],
     models: tuple[str, ...],
     output: Path | None,
+    method: "Method | None",
     output_format: Format,
     home: Path | None,
 ) -> None:
@@ -39,7 +46,9 @@ def validate_command(
 
     cohort = read_cohort(path, columns, where, sheet)
     tell(path, cohort.notes, cohort.problems)
-    validation = validate(cohort, [find_predictor(name, home) for name in models] or all_predictors(home))
+    validation = validate(
+        cohort, [find_predictor(name, home, method) for name in models] or all_predictors(home, method)
+    )
     for name, why in validation.not_run.items() if models else ():
         note(f"{name} cannot run: {why}.")
     if output:

@@ -1,16 +1,21 @@
 """A table as a cohort: the tests that have a VO2max to compare with or to learn from."""
 
 import hashlib
-from collections.abc import Collection, Mapping, Sequence
+import math
+import operator
+import re
+from collections.abc import Callable, Collection, Mapping, Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from wearable_vo2.errors import InputError
-from wearable_vo2.research.conditions import meeting
+from wearable_vo2.errors import Flag, InputError
+from wearable_vo2.tables.cells import label_key, parse_quantity, tidy
+from wearable_vo2.tables.header import Heading, recognise
+from wearable_vo2.tables.parsers import parser_for
 from wearable_vo2.tables.reader import read_table
-from wearable_vo2.tables.record import Problem, Record, Table, problem_lines
+from wearable_vo2.tables.record import Problem, Record, Table, Value, problem_lines
 from wearable_vo2.workout import Series
 
 ESTIMATED_TARGET = (
@@ -20,6 +25,16 @@ ESTIMATED_TARGET = (
 
 _FEWEST_SHARED_TESTS = 3
 _SHARE_BEYOND_CHANCE = 0.1
+_CONDITION = re.compile(r"([^<>=!]+)(<=|>=|!=|==?|<|>)\s*([^<>=\s][^<>=]*)")
+_COMPARISONS: dict[str, Callable[[Any, Any], bool]] = {
+    "<": operator.lt,
+    "<=": operator.le,
+    ">": operator.gt,
+    ">=": operator.ge,
+    "=": operator.eq,
+    "==": operator.eq,
+    "!=": operator.ne,
+}
 
 
 class Cohort(NamedTuple):
@@ -43,8 +58,8 @@ def cohort_of(table: Table, where: Sequence[str] = ()) -> Cohort:
     target = next((name for name in ("vo2max", "vo2max_estimated") if any(r.has(name) for r in table.records)), None)
     if target is None:
         faults = problem_lines(problem for problem in table.problems if problem.column.startswith("vo2max"))
-        cause = faults[0] if faults else "give a vo2max column, or map yours with --column vo2max=TITLE"
-        raise InputError(f"{table.name}: no test has a measured VO2max; {cause}")
+        cause = faults[0] if faults else "it needs a vo2max column"
+        raise InputError(f"{table.name}: no test has a measured VO2max; {cause}", "no_target", "column")
     records = [r._replace(values={**r.values, "vo2max": r.values[target]}) for r in table.records if r.has(target)]
     notes = list(table.notes)
     if without := len(table.records) - len(records):
@@ -52,10 +67,11 @@ def cohort_of(table: Table, where: Sequence[str] = ()) -> Cohort:
     if target != "vo2max":
         notes.append(ESTIMATED_TARGET)
     if table.likely_person:
-        notes.append(f"Column {table.likely_person!r} seems to name people; if so, add --column person=TITLE.")
+        text = f"Column {table.likely_person!r} seems to name people; if so, read it as person."
+        notes.append(Flag(text, "unnamed_people", "column"))
     try:
         for condition in where:
-            records = meeting(condition, records)
+            records = _meeting(condition, records)
     except InputError as error:
         raise InputError(f"{table.name}: {error}") from None
     name = table.name + (f" where {' and '.join(where)}" if where else "")
@@ -84,3 +100,33 @@ def shared_tests(fingerprints: Sequence[str], known: Collection[str]) -> int:
     shared = sum(each in known for each in fingerprints)
     by_chance = max(_FEWEST_SHARED_TESTS, _SHARE_BEYOND_CHANCE * min(len(fingerprints), len(known)))
     return shared if shared >= by_chance else 0
+
+
+def _meeting(condition: str, records: Sequence[Record]) -> list[Record]:
+    """Each side of a condition is read as a table's title and cell would be."""
+    match = _CONDITION.fullmatch(tidy(condition))
+    if match is None:
+        raise InputError(f"{condition!r} is not a condition such as 'bmi>=30' or 'sex=female'")
+    heading, compare = recognise(match[1]), _COMPARISONS[match[2]]
+    known = [(record, value) for record in records if (value := _value_of(record, heading.name)) is not None]
+    if not known:
+        raise InputError(f"there are no values of {heading.name}, which {condition!r} needs")
+    wanted = _comparable(_parsed(match[3], heading))
+    if chosen := [record for record, value in known if compare(_comparable(value), wanted)]:
+        return chosen
+    raise InputError(f"no test meets {condition!r}")
+
+
+def _value_of(record: Record, column: str) -> Value | None:
+    return {"id": record.id, "person": record.person}.get(column, record.values.get(column))
+
+
+def _parsed(text: str, heading: Heading) -> Value:
+    if heading.column and heading.column.measure:
+        unbounded = heading.column.measure._replace(lowest=-math.inf, highest=math.inf)
+        return parse_quantity(text, unbounded, heading.unit)
+    return parser_for(heading, [text])(text)
+
+
+def _comparable(value: Value) -> Value:
+    return label_key(value) if isinstance(value, str) else value

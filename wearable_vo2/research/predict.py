@@ -1,14 +1,20 @@
 """A predictor applied to a table: the rows that `predict` writes."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, overload
 
+from wearable_vo2.errors import InputError
+from wearable_vo2.method import Method
+from wearable_vo2.model import prediction
+from wearable_vo2.model.prediction import Person, Prediction, Stage
 from wearable_vo2.research.predictor import Estimate, Outcome, Predictor
-from wearable_vo2.research.predictors import find_predictor
-from wearable_vo2.research.shipped import SHIPPED
+from wearable_vo2.research.predictors import SHIPPED, find_predictor
 from wearable_vo2.tables.reader import read_table, table_from_rows
 from wearable_vo2.tables.record import Problem, Record, Table
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
 
 
 class PredictedRow(NamedTuple):
@@ -29,6 +35,40 @@ class Predictions(NamedTuple):
     notes: tuple[str, ...]
 
 
+@overload
+def predict(person: Person, stages: Sequence[Stage] = (), *, method: Method | None = None) -> Prediction: ...
+@overload
+def predict(
+    person: "DataFrame | str | Path",
+    *,
+    model: str = SHIPPED,
+    method: Method | None = None,
+    columns: Mapping[str, str] | None = None,
+    home: Path | None = None,
+) -> "DataFrame": ...
+def predict(
+    person: "Person | DataFrame | str | Path",
+    stages: Sequence[Stage] = (),
+    *,
+    model: str = SHIPPED,
+    method: Method | None = None,
+    columns: Mapping[str, str] | None = None,
+    home: Path | None = None,
+) -> "Prediction | DataFrame":
+    """Estimate one person, or each test in a table. A table gives a DataFrame with the command's columns."""
+    if isinstance(person, Person):
+        if model != SHIPPED:
+            raise InputError(f"the model {model!r} takes a table, not a Person", field="model")
+        return prediction.predict(person, stages, method=method)
+    if stages:
+        raise InputError("a table holds its own stages", field="stages")
+    import pandas as pd
+
+    rows = predict_table(read_table(person, columns), find_predictor(model, home, method)).rows
+    types = {"vo2max": float, "low": float, "high": float, "unusual": "boolean"}
+    return pd.DataFrame(rows, columns=list(PredictedRow._fields)).astype(types)
+
+
 def predict_file(
     path: str | Path,
     model: str = SHIPPED,
@@ -36,8 +76,9 @@ def predict_file(
     columns: Mapping[str, str] | None = None,
     sheet: str | None = None,
     home: Path | None = None,
+    method: Method | None = None,
 ) -> Predictions:
-    return predict_table(read_table(path, columns, sheet), find_predictor(model, home))
+    return predict_table(read_table(path, columns, sheet), find_predictor(model, home, method))
 
 
 def predict_rows(

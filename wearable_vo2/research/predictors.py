@@ -1,18 +1,52 @@
 """Every predictor by name. Only the one asked for is imported, so the shipped model answers at once."""
 
+import json
 import re
+from collections.abc import Collection
 from pathlib import Path
 
 from wearable_vo2.errors import InputError
-from wearable_vo2.research.predictor import PROMOTED, Predictor
-from wearable_vo2.research.shipped import SHIPPED, ShippedModel
+from wearable_vo2.measures import parse_sex
+from wearable_vo2.method import Method
+from wearable_vo2.model.level import UNTESTED
+from wearable_vo2.model.prediction import Person, predict
+from wearable_vo2.research.predictor import PROMOTED, Estimate, Formula, Predictor
+from wearable_vo2.tables.record import STAGES, Record
+
+SHIPPED = "shipped"
+FINGERPRINTS_FILE = Path(__file__).with_name("shipped_cohorts.json")
+
+_BODY_COLUMNS = ("age", "weight_kg", "height_cm", "hr_max", "hr_rest")
 
 
-def find_predictor(name: str = SHIPPED, home: Path | None = None) -> Predictor:
+class ShippedModel(Formula):
+    """The level that the trend uses, applied to what a table says of one test."""
+
+    name = SHIPPED
+    title = "wearable-vo2's own model"
+    inputs = ("sport", "sex", *_BODY_COLUMNS, STAGES)
+
+    def __init__(self, method: Method | None = None) -> None:
+        self.method = method or Method()
+
+    def fitted_on(self) -> dict[str, Collection[str]]:
+        return {cohort: set(prints.split()) for cohort, prints in json.loads(FINGERPRINTS_FILE.read_bytes()).items()}
+
+    def _estimate_one(self, record: Record) -> Estimate:
+        sex = parse_sex(record.text("sex")) if record.has("sex") else None
+        walked = bool(record.stages) and record.text("sport") == "walking"
+        person = Person(sex, *map(record.number, _BODY_COLUMNS))
+        result = predict(person, () if walked else record.stages, method=self.method)
+        flags = result.flags + ("walking stages are left out",) * walked
+        unusual = any(flag.code == UNTESTED for flag in result.flags)
+        return Estimate(result.vo2max, result.low, result.high, result.basis, flags, unusual)
+
+
+def find_predictor(name: str = SHIPPED, home: Path | None = None, method: Method | None = None) -> Predictor:
     """`shipped`, an equation's name, a trained version such as `v2`, or `promoted`."""
     wanted = name.strip().lower()
     if wanted == SHIPPED:
-        return ShippedModel()
+        return ShippedModel(method)
     if wanted == PROMOTED or re.fullmatch(r"v?\d{1,9}", wanted):
         from wearable_vo2.research.registry import Registry
 
@@ -29,12 +63,12 @@ def find_predictor(name: str = SHIPPED, home: Path | None = None) -> Predictor:
     raise InputError(f"there is no model {name!r}; `equations` and `models` list them")
 
 
-def all_predictors(home: Path | None = None) -> list[Predictor]:
+def all_predictors(home: Path | None = None, method: Method | None = None) -> list[Predictor]:
     from wearable_vo2.research.equations.catalogue import CATALOGUE
     from wearable_vo2.research.registry import Registry
 
     registry = Registry(home)
-    return [ShippedModel(), *map(registry.load, registry.numbers()), *CATALOGUE]
+    return [ShippedModel(method), *map(registry.load, registry.numbers()), *CATALOGUE]
 
 
 def predictor_choices(home: Path | None = None) -> dict[str, str]:

@@ -128,7 +128,8 @@ REFERENCE = (
         unit="L/min",
         see=(0.42,),
         source="pmc.ncbi.nlm.nih.gov/articles/PMC11273059/table/S3.T5",
-        caveat="unverified coding of sex",  # the source says only "sex"
+        # The source says only "sex". At Wiecha's mean men and women this coding gives 54.1 and 49.3, as that paper's
+        # differences imply; the opposite gives 43 and 63.
         compute=lambda s: -0.83 * s.female + 0.033 * s.cm - 0.017 * s.age - 1.15,
     ),
 )

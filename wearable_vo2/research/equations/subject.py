@@ -4,15 +4,15 @@ from statistics import fmean
 
 from wearable_vo2.errors import InputError
 from wearable_vo2.measures import KG_PER_LB, check_heart_rate_limits
-from wearable_vo2.model.level import ASSUMED_HR_REST_BPM, tanaka_hr_max_bpm
+from wearable_vo2.method.level import Assumptions
 from wearable_vo2.model.prediction import Stage
-from wearable_vo2.tables.cells import WALKING
+from wearable_vo2.sports import CYCLING
 from wearable_vo2.tables.columns import label_of
 from wearable_vo2.tables.record import Record
-from wearable_vo2.workout import CYCLING
 
 RESTING_VO2 = 3.5  # ml/kg/min
 
+_ASSUMED = Assumptions()
 _FASTEST_WALK_KMH = 7.0
 _SUBMAXIMAL_SHARE_OF_HR_MAX = (0.5, 0.88)
 
@@ -71,17 +71,17 @@ class Subject:
     def cycles(self) -> bool:
         if not self.record.has("sport"):
             self.assumed.append("a treadmill test is assumed")
-        return self.record.text("sport") == CYCLING
+        return self.record.text("sport") == CYCLING.name
 
     @property
     def hr_max(self) -> float:
         if self.record.has("hr_max") or not self.record.has("age"):
             return self["hr_max"]
         self.assumed.append("maximum heart rate is taken as 208 - 0.7 x age")
-        return tanaka_hr_max_bpm(self.age)
+        return _ASSUMED.hr_max_bpm(self.age)
 
     def walks(self, speed_kmh: float) -> bool:
-        return self.record.text("sport") == WALKING or speed_kmh < _FASTEST_WALK_KMH
+        return self.record.text("sport") == "walking" or speed_kmh < _FASTEST_WALK_KMH
 
     def submaximal_stages(self) -> list[Stage]:
         """Those in which heart rate rises in line with work."""
@@ -101,8 +101,8 @@ class Subject:
         """Swain's rule: a stage uses the same share of the VO2 reserve as of the heart-rate reserve."""
         stages, rest = self.submaximal_stages(), self.record.number("hr_rest")
         if rest is None:
-            self.assumed.append(f"resting heart rate is taken as {ASSUMED_HR_REST_BPM:.0f}")
-            rest = ASSUMED_HR_REST_BPM
+            self.assumed.append(f"resting heart rate is taken as {_ASSUMED.hr_rest_bpm:.0f}")
+            rest = _ASSUMED.hr_rest_bpm
         check_heart_rate_limits(rest, self.hr_max)
         if (above_rest := fmean(stage.hr_bpm for stage in stages) - rest) < 0.1 * (self.hr_max - rest):
             raise InputError("the model needs a stage well above resting heart rate")
