@@ -68,7 +68,7 @@ def test_a_condition_is_read_as_the_table_is(condition, is_met):
 def test_a_table_without_measured_values_is_refused(run, save):
     result = run("validate", save([{"id": 1, "age": 30}]))
     assert result.exit_code == 1
-    assert "--column vo2max=TITLE" in result.stderr
+    assert "it needs a vo2max column" in result.stderr
 
 
 def resaved(rows):

@@ -11,9 +11,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from wearable_vo2.errors import Flag, InputError
-from wearable_vo2.tables.cells import label_key, parse_quantity, tidy
-from wearable_vo2.tables.header import Heading, recognise
-from wearable_vo2.tables.parsers import parser_for
+from wearable_vo2.measures import tidy
+from wearable_vo2.tables.cells import label_key, parser_for
+from wearable_vo2.tables.header import ColumnTitle, recognise
 from wearable_vo2.tables.reader import read_table
 from wearable_vo2.tables.record import Problem, Record, Table, Value, problem_lines
 from wearable_vo2.workout import Series
@@ -121,10 +121,10 @@ def _value_of(record: Record, column: str) -> Value | None:
     return {"id": record.id, "person": record.person}.get(column, record.values.get(column))
 
 
-def _parsed(text: str, heading: Heading) -> Value:
+def _parsed(text: str, heading: ColumnTitle) -> Value:
     if heading.column and heading.column.measure:
         unbounded = heading.column.measure._replace(lowest=-math.inf, highest=math.inf)
-        return parse_quantity(text, unbounded, heading.unit)
+        return unbounded.parse(text, heading.unit)
     return parser_for(heading, [text])(text)
 
 
