@@ -8,8 +8,8 @@ from fastapi import APIRouter, HTTPException, Response
 from wearable_vo2.analysis import Analysis, Session
 from wearable_vo2.home.profile_edits import set_values
 from wearable_vo2.insights.explanation import explain_sessions
-from wearable_vo2.insights.lookup import sample_loader
 from wearable_vo2.insights.naming import NamedWorkout, as_synced
+from wearable_vo2.lookup import sample_loader
 from wearable_vo2.report.athlete_report import report_context, report_html
 from wearable_vo2.report.explanation_page import explanation_context
 from wearable_vo2.report.results import SESSION_COLUMNS, TREND_COLUMNS, session_row, trend_rows
