@@ -26,6 +26,7 @@ class Body(NamedTuple):
     age_years: float | Series | None
     bmi: float | Series | None
     hr_rest_bpm: float | Series | None = None
+    training_h_per_week: float | None = None  # of running, cycling or the like, in the long run
 
 
 def body_mass_index(weight_kg: Numbers, height_cm: float) -> Numbers:
@@ -87,6 +88,12 @@ def log_sd(sport: str, body: Body, hr_reserve_bpm: float, hr_max_sd_bpm: float, 
         per_bpm * (1 - exercise.usual_reserve) * hr_rest_sd_bpm,
         (1 - exercise.index_weight) * _log_sd_of_unknowns(body, fitted),
     )
+
+
+def log_sd_from_exercise(
+    sport: str, log_index: float, body: Body, hr_reserve_bpm: float, hr_max_sd_bpm: float, fitted: Coefficients
+) -> float:
+    return log_sd(sport, body, hr_reserve_bpm, hr_max_sd_bpm, fitted)
 
 
 def untested(body: Body, fitted: Coefficients, exercise_vo2max: float | None = None) -> list[Flag]:
