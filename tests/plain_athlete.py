@@ -4,13 +4,14 @@ from datetime import UTC, date, datetime, time, timedelta
 
 import numpy as np
 
+from wearable_vo2 import Method, analyse
 from wearable_vo2.facts import Facts
-from wearable_vo2.intake import Entry, Intake
-from wearable_vo2.pipeline import interpret
+from wearable_vo2.intake import Logbook, LogEntry
 from wearable_vo2.quality.summary import summarise
 from wearable_vo2.settings import Settings
 from wearable_vo2.workout import Workout
 
+SHIPPED = Method()
 FIRST_DAY = date(2024, 1, 1)
 PROFILE = Facts(sex="male", age_years=35, weight_kg=70, height_cm=178, hr_max_bpm=190, hr_rest_bpm=50)
 
@@ -39,9 +40,11 @@ def ride(number, minutes=60, power_w=200.0, **fields):
     return run(number, minutes, speed_mps=8.0, sport="cycling", power_w=power, **fields)
 
 
-def analysis_of(workouts, profile=PROFILE, saved=(), in_files=(), **settings):
-    entries = [Entry(file=f"{position}.fit", summary=summarise(each)) for position, each in enumerate(workouts)]
-    return interpret(Intake(entries=entries, facts=list(in_files), notes=[]), Settings(saved, **settings), profile)
+def analysis_of(workouts, profile=PROFILE, saved=(), in_files=(), method=SHIPPED, **settings):
+    entries = [LogEntry(f"{position}.fit", summarise(each, method.filters)) for position, each in enumerate(workouts)]
+    logbook = Logbook(entries, list(in_files), [])
+    values = {name: value for name, value in profile._asdict().items() if value is not None}
+    return analyse(logbook, settings=Settings(saved, **settings), method=method, **values)
 
 
 def steady_runs(days=84, **fields):

@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from wearable_vo2.analysis import Analysis, Session, TrendDay
     from wearable_vo2.errors import InputError
-    from wearable_vo2.insights.lookup import explain
     from wearable_vo2.insights.percentile import standing
     from wearable_vo2.intake.syncing import sync
+    from wearable_vo2.lookup import explain
     from wearable_vo2.method import Method
     from wearable_vo2.model.prediction import Person, Prediction, Stage, predict
     from wearable_vo2.pipeline import analyse
@@ -37,7 +37,7 @@ __all__ = [
 _MODULES = {
     "analysis": ("Analysis", "Session", "TrendDay"),
     "errors": ("InputError",),
-    "insights.lookup": ("explain",),
+    "lookup": ("explain",),
     "insights.percentile": ("standing",),
     "intake.syncing": ("sync",),
     "method": ("Method",),

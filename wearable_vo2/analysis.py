@@ -1,15 +1,28 @@
 """The result that commands, reports and the web app show: a profile, a verdict on every workout, and the trend."""
 
+import os
+from collections.abc import Sequence
 from datetime import date
-from typing import NamedTuple
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
 from wearable_vo2.athlete import Profile
+from wearable_vo2.errors import InputError
+from wearable_vo2.facts import Facts
+from wearable_vo2.intake import Logbook, load_workout
+from wearable_vo2.method import Method
+from wearable_vo2.model.change import PERIOD_DAYS, Change, change_over
 from wearable_vo2.model.sessions import Session
-from wearable_vo2.model.trend import MIN_PROVISIONAL_SESSIONS, TrendDay
-from wearable_vo2.model.window import WINDOW_DAYS, robust_weights
+from wearable_vo2.model.trend import TrendDay
+from wearable_vo2.model.window import robust_weights
 from wearable_vo2.settings import MIN_SESSIONS, Settings
+from wearable_vo2.workout import Workout
+
+if TYPE_CHECKING:
+    import pandas as pd
+    from plotly.graph_objects import Figure
 
 __all__ = [
     "MIN_PROVISIONAL_SESSIONS",
@@ -21,6 +34,24 @@ __all__ = [
     "VendorEstimate",
 ]
 
+WINDOW_DAYS, MIN_PROVISIONAL_SESSIONS = 42, 4
+
+PathLike = str | os.PathLike[str]
+
+
+class Inputs(NamedTuple):
+    """All that an analysis is made from, once the files have been read."""
+
+    logbook: Logbook
+    paths: Sequence[PathLike]  # from which samples can be read again; none for those synced
+    home: Path
+    settings: Settings
+    is_own: bool  # the settings are known to be this athlete's
+    stated: Facts
+    method: Method
+    until: date | None = None
+    since: date | None = None
+
 
 class VendorEstimate(NamedTuple):
     date: date
@@ -29,15 +60,38 @@ class VendorEstimate(NamedTuple):
 
 
 class Analysis(NamedTuple):
+    inputs: Inputs
     profile: Profile
     settings: Settings  # as applied: empty where the files plainly belong to someone else
     sessions: list[Session]  # by start; files with no workout come last
     trends: dict[str, list[TrendDay]]  # by sport: every day from the first workout to the last
     vendor_estimates: list[VendorEstimate]
-    min_sessions: int
     missing: tuple[str, ...]  # options without which some sport has no estimate: "sex", "age", "weight"
     file_notes: tuple[str, ...]  # paths that are missing, unreadable or damaged
     cautions: tuple[str, ...]  # what belongs beside the result
+    unhidden: "Analysis | None" = None
+
+    def __repr__(self) -> str:
+        latest = [f"{day.sport} {day.value:.1f} on {day.date}" for day in map(self.latest, self.trends) if day]
+        counted = sum(session.qualifies for session in self.sessions)
+        return f"<Analysis: {'; '.join(latest) or 'no estimate'}; {counted:,} of {len(self.sessions):,} sessions count>"
+
+    @property
+    def whole(self) -> "Analysis":
+        """With the rows that `since` hides."""
+        return self.unhidden or self
+
+    @property
+    def method(self) -> Method:
+        return self.inputs.method
+
+    @property
+    def min_sessions(self) -> int:
+        return self.method.min_sessions
+
+    @property
+    def until(self) -> date | None:
+        return self.inputs.until
 
     @property
     def notes(self) -> tuple[str, ...]:
@@ -46,12 +100,12 @@ class Analysis(NamedTuple):
     @property
     def last_day(self) -> date:
         """Of the trend; today if there is none."""
-        return next((days[-1].date for days in self.trends.values()), date.today())
+        return next((days[-1].date for days in self.whole.trends.values()), self.until or date.today())
 
     @property
     def is_blocked(self) -> bool:
         """Whether what is missing leaves no session with a value."""
-        return bool(self.missing) and not any(session.vo2max for session in self.sessions)
+        return bool(self.missing) and not any(session.vo2max for session in self.whole.sessions)
 
     @property
     def missing_in_words(self) -> str:
@@ -62,25 +116,79 @@ class Analysis(NamedTuple):
 
         The days after that only lose sessions, so theirs are the weakest values and no newer.
         """
-        days = self.trends.get(sport, [])
+        days = self.whole.trends.get(self.method.sports.named(sport).name, [])
         if not days or days[-1].value is not None:
             return days[-1] if days else None
-        active = {session.start.date() for session in self.sessions_of(sport) if session.start and session.qualifies}
+        active = {each.start.date() for each in self.whole.sessions_of(sport) if each.start and each.qualifies}
         return next((day for day in reversed(days) if day.value is not None and day.date in active), None)
 
-    def window(self, sport: str, day: date) -> list[Session]:
-        """The sport's sessions, counted or not, in the six weeks that end on a day."""
-        return [
-            each for each in self.sessions_of(sport) if each.start and 0 <= (day - each.start.date()).days < WINDOW_DAYS
-        ]
+    def changes(self, sport: str) -> dict[str, Change | None]:
+        """The change up to the latest value, by period. None where the period began with no value."""
+        latest = self.latest(sport)
+        trend = [day for day in self.whole.trends.get(sport, []) if latest and day.date <= latest.date]
+        return {period: change_over(trend, days, self.method.window_days) for period, days in PERIOD_DAYS.items()}
 
-    def shares(self, sport: str, day: date) -> list[tuple[Session, float]]:
+    def window(self, sport: str, day: date) -> list[Session]:
+        """The sport's sessions, counted or not, in the window that ends on a day."""
+        sessions, window_days = self.whole.sessions_of(sport), self.method.window_days
+        return [each for each in sessions if each.start and 0 <= (day - each.start.date()).days < window_days]
+
+    def shares(self, sport: str, day: date | str) -> list[tuple[Session, float]]:
         """The sessions behind one day's value, each with its share of the weight."""
-        counted = [session for session in self.window(sport, day) if session.vo2max]
+        counted = [session for session in self.window(sport, as_day(day)) if session.vo2max]
         values = np.log([session.vo2max or 0.0 for session in counted])
-        precisions = np.array([session.weight for session in counted])
-        weights = robust_weights(values, precisions, np.zeros(len(counted), np.intp))
+        precisions = np.array([session.precision for session in counted])
+        weights = robust_weights(values, precisions, np.zeros(len(counted), np.intp), self.method)
         return list(zip(counted, (weights / weights.sum()).tolist(), strict=True))
 
     def sessions_of(self, sport: str) -> list[Session]:
         return [session for session in self.sessions if session.summary and session.summary.sport == sport]
+
+    def samples(self, session: Session) -> Workout | None:
+        """Read a session's file again, since only its summary is kept. None if that can no longer be done."""
+        paths, home = self.inputs.paths, self.inputs.home
+        try:
+            return session.summary and load_workout(paths, home, session.file, session.summary.start_unix_s)
+        except (InputError, OSError):
+            return None
+
+    def revised(self, **changes: Any) -> "Analysis":
+        """The same workouts with other profile values, `settings`, `method`, `min_sessions`, `until` or `since`."""
+        from wearable_vo2.pipeline import revise
+
+        return revise(self.inputs, **changes)
+
+    def trend_frame(self) -> "pd.DataFrame":
+        """A row for each day and sport, with the columns of `trend`."""
+        return _frames().trend_frame(self)
+
+    def sessions_frame(self) -> "pd.DataFrame":
+        """A row for each workout, with the columns of `sessions`, its precision and its corrections."""
+        return _frames().sessions_frame(self)
+
+    def minutes_frame(self) -> "pd.DataFrame":
+        """A row for each minute of each workout, with the columns of `explain`."""
+        return _frames().minutes_frame(self)
+
+    def plot(self, sport: str | None = None) -> "Figure":
+        """The report's chart of the trend, for the leading sport unless one is named."""
+        return _frames().plot(self, sport and self.method.sports.named(sport).name)
+
+
+def as_day(day: date | str) -> date:
+    """From a date, a datetime, a Timestamp or text."""
+    if isinstance(day, str):
+        from wearable_vo2.moments import parse_day
+
+        return parse_day(day)
+    try:
+        return date(day.year, day.month, day.day)
+    except (AttributeError, TypeError):
+        return as_day(str(day))
+
+
+def _frames() -> Any:
+    """The views lie above this module and need pandas, so they are reached only on use."""
+    import wearable_vo2.report.notebook
+
+    return wearable_vo2.report.notebook

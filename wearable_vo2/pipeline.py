@@ -2,115 +2,210 @@
 
 import os
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from datetime import date
 from pathlib import Path
+from typing import Any
 
-from wearable_vo2.analysis import Analysis, VendorEstimate
-from wearable_vo2.errors import InputError
-from wearable_vo2.facts import Facts, Sex
+import numpy as np
+
+from wearable_vo2.analysis import Analysis, Inputs, PathLike, VendorEstimate, as_day
+from wearable_vo2.errors import Flag, InputError
+from wearable_vo2.facts import Facts
 from wearable_vo2.home.folder import home_folder
 from wearable_vo2.home.profile_file import load_settings
-from wearable_vo2.intake import Intake, collect
+from wearable_vo2.intake import Logbook, LogEntry, collect
 from wearable_vo2.measures import VO2MAX, checked_facts
+from wearable_vo2.method import Method
 from wearable_vo2.model.hr_max import contradicted_by_peaks
+from wearable_vo2.model.level import untested
 from wearable_vo2.model.ownership import applicable_settings, several_people
 from wearable_vo2.model.profile import Statements, readings, resolve_profile
-from wearable_vo2.model.sessions import peak_heart_rates, screened_sessions, sports_in, workout_days
-from wearable_vo2.model.sport import assess_sport, level_cautions, missing_options
+from wearable_vo2.model.sessions import entries_until, peak_heart_rates, screened_sessions, workout_days
+from wearable_vo2.model.trend import body_on, build_trend
 from wearable_vo2.progress import Progress, silently
-from wearable_vo2.settings import MIN_SESSIONS, Settings
-from wearable_vo2.workout import SPORTS
+from wearable_vo2.quality.summary import summarise
+from wearable_vo2.settings import Settings
+from wearable_vo2.sports import SPORTS
+from wearable_vo2.workout import Workout
 
-_NOTHING_STATED = Facts()
+__all__ = ["PathLike", "analyse", "interpret", "path_list", "require_workouts", "revise"]
 
-PathLike = str | os.PathLike[str]
+_TIMELESS = ("sex", "birth_date", "height_cm")
 
 
 def analyse(
-    paths: PathLike | Iterable[PathLike] = (),
+    paths: PathLike | Workout | Iterable[PathLike | Workout] | Logbook = (),
     *,
-    sex: Sex | None = None,
-    age_years: float | None = None,
-    weight_kg: float | None = None,
-    height_cm: float | None = None,
-    hr_max_bpm: float | None = None,
-    hr_rest_bpm: float | None = None,
-    min_sessions: int = MIN_SESSIONS,
+    method: Method | PathLike | None = None,
+    min_sessions: int | None = None,
+    until: date | str | None = None,
+    since: date | str | None = None,
     home: str | Path | None = None,
+    settings: Settings | None = None,
     progress: Progress = silently,
+    with_synced: bool = False,
+    needs_workout: bool = True,
+    **values: Any,
 ) -> Analysis:
     """Judge every workout in these files, folders and archives (or, with none, those synced) and build the trend.
 
-    The values given here win over the saved profile, which wins over the files. Raises InputError if one of them is
-    impossible, or if there is no workout at all.
+    The profile values given here (`sex`, `age_years`, `weight_kg`, `height_cm`, `hr_max_bpm`, `hr_rest_bpm`) win over
+    the saved profile, which wins over the files. `settings` stand in for the saved profile. Raises InputError if a
+    value is impossible, or if there is no workout at all.
     """
-    stated = checked_facts(
-        Facts(
-            sex=sex,
-            age_years=age_years,
-            weight_kg=weight_kg,
-            height_cm=height_cm,
-            hr_max_bpm=hr_max_bpm,
-            hr_rest_bpm=hr_rest_bpm,
-        )
-    )
     folder = home_folder(home)
-    settings = load_settings(folder)
-    given = path_list(paths)
-    intake = collect(given, folder, progress)
-    require_workouts(intake)
-    return interpret(intake, settings, stated, min_sessions, synced=not given)
+    blank = Inputs(Logbook([], [], []), (), folder, settings or load_settings(folder), True, Facts(), Method())
+    inputs = _with(blank, method=method or blank.method, min_sessions=min_sessions, until=until, since=since, **values)
+    if isinstance(paths, Logbook):
+        inputs = inputs._replace(logbook=paths, is_own=settings is not None)
+    else:
+        given = [paths] if isinstance(paths, str | os.PathLike | Workout) else list(paths)
+        files = [each for each in given if not isinstance(each, Workout)]
+        logbook = _collect(given, with_synced or not given, inputs, progress)
+        inputs = inputs._replace(logbook=logbook, paths=files, is_own=with_synced or not given or settings is not None)
+    if needs_workout or not inputs.logbook.entries:
+        require_workouts(inputs.logbook)
+    return _interpret(inputs)
+
+
+def revise(inputs: Inputs, **changes: Any) -> Analysis:
+    changed = _with(inputs, **changes)
+    if changed.method.filters != inputs.method.filters:
+        raise InputError("that method cuts minutes differently, so give it to analyse", "needs_reading", "method")
+    return _interpret(changed)
 
 
 def path_list(paths: PathLike | Iterable[PathLike]) -> list[PathLike]:
     return [paths] if isinstance(paths, str | os.PathLike) else list(paths)
 
 
-def require_workouts(intake: Intake) -> None:
-    if not any(entry.summary for entry in intake.entries):
-        problems = [f"{entry.file}: {entry.problem}" for entry in intake.entries[:3]]
-        raise InputError("; ".join(intake.notes or problems) or "no workout found")
+def require_workouts(logbook: Logbook) -> None:
+    if not any(entry.summary for entry in logbook.entries):
+        problems = [f"{entry.file}: {entry.problem}" for entry in logbook.entries[:3]]
+        raise InputError("; ".join(logbook.notes or problems) or "no workout found", "no_workout", "paths")
 
 
 def interpret(
-    intake: Intake,
-    settings: Settings,
-    stated: Facts = _NOTHING_STATED,
-    min_sessions: int = MIN_SESSIONS,
-    synced: bool = True,
+    logbook: Logbook, settings: Settings, stated: Facts | None = None, min_sessions: int = 12, synced: bool = True
 ) -> Analysis:
+    return _interpret(
+        Inputs(logbook, (), home_folder(None), settings, synced, stated or Facts(), Method(min_sessions=min_sessions))
+    )
+
+
+def _with(inputs: Inputs, min_sessions: int | None = None, **changes: Any) -> Inputs:
+    """Checks each argument, so that a bad one is refused before any file is read."""
+    method = changes.pop("method", inputs.method)
+    method = method if isinstance(method, Method) else Method.load(method)
+    until, since = (
+        day and as_day(day) for day in (changes.pop(name, getattr(inputs, name)) for name in ("until", "since"))
+    )
+    if until and since and since > until:
+        raise InputError(f"the first day to show, {since}, comes after the last, {until}", field="since")
+    return inputs._replace(
+        settings=changes.pop("settings", inputs.settings),
+        stated=checked_facts(Facts(**inputs.stated._asdict() | changes)),
+        method=method if min_sessions is None else replace(method, min_sessions=min_sessions),
+        until=until,
+        since=since,
+    )
+
+
+def _collect(given: Sequence[PathLike | Workout], with_synced: bool, inputs: Inputs, progress: Progress) -> Logbook:
+    files = [each for each in given if not isinstance(each, Workout)]
+    workouts = [each for each in given if isinstance(each, Workout)]
+    logbooks = [collect([], inputs.home, progress)] if with_synced else []
+    if files:
+        logbooks.append(collect(files, inputs.home, progress))
+    if workouts:
+        entries = [
+            LogEntry(f"workout {at}", summarise(each, inputs.method.filters)) for at, each in enumerate(workouts, 1)
+        ]
+        logbooks.append(Logbook(entries, [], []))
+    return Logbook(
+        [entry for logbook in logbooks for entry in logbook.entries],
+        [fact for logbook in logbooks for fact in logbook.facts],
+        logbooks[-1].notes,
+    )
+
+
+def _interpret(inputs: Inputs) -> Analysis:
     """All that depends on the profile. It reads no file, so a changed setting is cheap to apply."""
-    if min_sessions < 1:
-        raise InputError("the minimum number of sessions must be 1 or more")
-    settings, cautions = applicable_settings(settings, intake.facts, synced)
-    sessions = screened_sessions(intake.entries, settings)
+    logbook, method = inputs.logbook, inputs.method
+    settings, cautions = applicable_settings(inputs.settings, logbook.facts, inputs.is_own)
+    if inputs.until:
+        logbook, settings = _as_of(inputs.until, logbook, settings)
+    sessions = screened_sessions(logbook.entries, settings, method)
     days = workout_days(sessions)
-    peaks_bpm = peak_heart_rates(sessions)
-    profile = resolve_profile(Statements(stated, settings.facts, intake.facts), peaks_bpm, days)
-    cautions += several_people(intake.facts) + contradicted_by_peaks(profile.hr_max_bpm, peaks_bpm)
-    trends = {}
-    for sport in sports_in(sessions):
-        sessions, trend = assess_sport(sport, sessions, days, profile, settings, min_sessions)
-        trends[sport] = trend.days
-        cautions += trend.notes
+    peaks_bpm = peak_heart_rates(sessions, method)
+    profile = resolve_profile(Statements(inputs.stated, settings.facts, logbook.facts), peaks_bpm, days)
+    cautions += several_people(logbook.facts) + contradicted_by_peaks(profile.hr_max_bpm, peaks_bpm)
+
+    done = {session.summary.sport for session in sessions if session.summary}
+    every_day = np.arange(days[0].toordinal(), days[-1].toordinal() + 1)
+    trends = {
+        sport.name: build_trend(sport, sessions, every_day, profile, settings, method)
+        for sport in method.sports
+        if sport.name in done
+    }
+    scored = {position: session for trend in trends.values() for position, session in trend.sessions.items()}
     analysis = Analysis(
+        inputs=inputs,
         profile=profile,
         settings=settings,
-        sessions=sessions,
-        trends=trends,
-        vendor_estimates=_vendor_estimates(intake.facts, days[-1]),
-        min_sessions=min_sessions,
-        missing=missing_options(sessions, profile),
-        file_notes=tuple(intake.notes),
+        sessions=[scored.get(position, session) for position, session in enumerate(sessions)],
+        trends={sport: trend.days for sport, trend in trends.items()},
+        vendor_estimates=_vendor_estimates(logbook.facts, days[-1]),
+        missing=tuple(dict.fromkeys(name for trend in trends.values() for name in trend.missing)),
+        file_notes=tuple(logbook.notes),
         cautions=(),
     )
-    cautions += [caution for sport in trends for caution in level_cautions(analysis.latest(sport), profile)]
-    return analysis._replace(cautions=tuple(dict.fromkeys(cautions)))
+    cautions += [note for trend in trends.values() for note in trend.notes] + _level_cautions(analysis)
+    analysis = analysis._replace(cautions=tuple(dict.fromkeys(cautions)))
+    return _hiding(analysis, inputs.since) if inputs.since else analysis
+
+
+def _as_of(last: date, logbook: Logbook, settings: Settings) -> tuple[Logbook, Settings]:
+    """Without later workouts and facts. An export's sex, birth date and height are dated by it, but always held."""
+    entries = entries_until(logbook.entries, last, settings)
+    if not any(entry.summary for entry in entries):
+        raise InputError(f"there is no workout on or before {last}", "no_workout", "until")
+    facts = [fact for fact in logbook.facts if not fact.day or fact.day <= last]
+    for name in _TIMELESS:
+        if not any(getattr(fact, name) for fact in facts):
+            facts += dict.fromkeys(Facts(**{name: value}) for fact in logbook.facts if (value := getattr(fact, name)))
+    return logbook._replace(entries=entries, facts=facts), settings._replace(
+        facts=tuple(fact for fact in settings.facts if not fact.day or fact.day <= last),
+        lab_tests=tuple(test for test in settings.lab_tests if test.day <= last),
+        races=tuple(race for race in settings.races if race.day <= last),
+    )
+
+
+def _hiding(analysis: Analysis, first: date) -> Analysis:
+    if first > analysis.last_day:
+        raise InputError(f"there is no workout on or after {first}: the last is of {analysis.last_day}", field="since")
+    return analysis._replace(
+        sessions=[session for session in analysis.sessions if not session.start or session.start.date() >= first],
+        trends={sport: [day for day in days if day.date >= first] for sport, days in analysis.trends.items()},
+        vendor_estimates=[estimate for estimate in analysis.vendor_estimates if estimate.date >= first],
+        unhidden=analysis,
+    )
+
+
+def _level_cautions(analysis: Analysis) -> list[str]:
+    return [
+        Flag(f"Take the {latest.sport} level with extra care: {flag}.", flag.code, flag.field)
+        for latest in map(analysis.latest, analysis.trends)
+        if latest
+        for flag in untested(body_on(analysis.profile, latest.date.toordinal()), analysis.method.level, latest.value)
+    ]
 
 
 def _vendor_estimates(facts: Sequence[Facts], last_day: date) -> list[VendorEstimate]:
     return [
         VendorEstimate(date.fromordinal(day), sport, round(vo2max, 2))
         for sport in SPORTS
-        for day, vo2max in dict(readings(facts, f"vendor_{sport}_vo2max", VO2MAX, last_day.toordinal())).items()
+        if (name := f"vendor_{sport}_vo2max") in Facts._fields
+        for day, vo2max in dict(readings(facts, name, VO2MAX, last_day.toordinal())).items()
     ]

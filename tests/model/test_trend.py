@@ -131,8 +131,8 @@ def test_a_dry_strap_says_nothing_about_the_pulse_at_the_start():
 def test_a_session_at_an_unusual_effort_weighs_less_until_that_effort_is_usual():
     easy = [run(number, speed_mps=2.5, hr_bpm=(128.5, 132)) for number in range(86, 120, 2)]
     alone, among_its_like = (analysis_of(RUNS + easy[:count]).sessions for count in (1, len(easy)))
-    assert alone[-1].weight < 0.5 * alone[0].weight
-    assert among_its_like[-1].weight > 0.9 * among_its_like[0].weight
+    assert alone[-1].precision < 0.5 * alone[0].precision
+    assert among_its_like[-1].precision > 0.9 * among_its_like[0].precision
 
 
 def test_the_shares_of_a_day_add_up_to_its_value():

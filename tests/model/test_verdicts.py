@@ -38,7 +38,7 @@ def judged(workout, **settings):
 )
 def test_a_workout_that_does_not_count_says_why(workout, reason):
     session = judged(workout)
-    assert (session.reason, session.qualifies, session.vo2max, session.weight) == (reason, False, None, 0)
+    assert (session.reason, session.qualifies, session.vo2max, session.precision) == (reason, False, None, 0)
 
 
 def test_an_unset_clock_does_not_stretch_the_trend():
@@ -75,7 +75,7 @@ def test_run_walk_counts_with_less_weight():
     walking = MINUTE % 5 > 4
     speed_mps = np.where(walking, 1.6, 3.0)
     session = judged(replace(RUN, speed_mps=speed_mps, distance_m=speed_mps.cumsum(), hr_bpm=RUN.hr_bpm - 10))
-    assert 0 < session.weight < judged(RUN).weight
+    assert 0 < session.precision < judged(RUN).precision
 
 
 def test_one_wild_session_barely_moves_the_trend():

@@ -10,8 +10,9 @@ from typing import Annotated, Any
 
 from wearable_vo2.errors import InputError
 from wearable_vo2.method.filters import Filters, MinuteRules
+from wearable_vo2.method.level import Coefficients, shipped
+from wearable_vo2.method.races import EffortRules
 from wearable_vo2.method.scoring import Corrections, Errors, FaultRules
-from wearable_vo2.model.coefficients import Coefficients, shipped
 from wearable_vo2.sports import Sports
 
 CORRECTIONS = ("drift", "grade", "altitude", "treadmill", "starting_pulse", "heat")
@@ -22,11 +23,13 @@ class Method:
     window_days: Annotated[int, "days", "chosen: about how long fitness takes to change"] = 42
     min_sessions: Annotated[int, "sessions in the window", "chosen: for a firm value"] = 12
     provisional_sessions: Annotated[int, "sessions in the window", "chosen: for any value"] = 4
+    settled_sessions: Annotated[int, "sessions", "chosen: the fewest that set the long-run level"] = 12
     without: tuple[str, ...] = ()  # the CORRECTIONS that are switched off
     card: str = ""  # what it was fitted on, in words
 
     sports: Sports = field(default_factory=Sports)
     minutes: MinuteRules = field(default_factory=MinuteRules)
+    efforts: EffortRules = field(default_factory=EffortRules)
     faults: FaultRules = field(default_factory=FaultRules)
     corrections: Corrections = field(default_factory=Corrections)
     errors: Errors = field(default_factory=Errors)
@@ -48,7 +51,7 @@ class Method:
 
     @property
     def filters(self) -> Filters:
-        return Filters(self.minutes, self.sports)
+        return Filters(self.minutes, self.sports, self.efforts)
 
     def changed(self, values: Mapping[str, Any]) -> "Method":
         """A copy with other values, named as in a method file: `{"sports.cycling.lag_s": 50}`."""

@@ -2,6 +2,7 @@
 
 from typing import Annotated, NamedTuple
 
+from wearable_vo2.method.races import EffortRules
 from wearable_vo2.sports import Sports
 
 
@@ -48,3 +49,4 @@ class Filters(NamedTuple):
 
     minutes: MinuteRules = MinuteRules()
     sports: Sports = Sports()
+    efforts: EffortRules = EffortRules()

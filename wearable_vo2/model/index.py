@@ -5,24 +5,26 @@ from typing import TypeVar
 
 import numpy as np
 
-from wearable_vo2.workout import RUNNING, Series
+from wearable_vo2.sports import SPORTS, Sport
+from wearable_vo2.workout import Series
 
 Numbers = TypeVar("Numbers", float, Series)
 
-REFERENCE_RESERVE = 0.75
-LOWEST_RESERVE = 0.4  # below it heart rate follows mood and posture more than work
-HIGHEST_RESERVE = 1.03  # a little over 1, since maximum heart rate is seldom known to the beat
+REFERENCE_RESERVE = 0.75  # where effort is 0; another choice would only change the fitted scale
+LOWEST_RESERVE = 0.4
+HIGHEST_RESERVE = 1.03
 
 
-def oxygen_cost(sport: str, work: Numbers) -> Numbers:
+def oxygen_cost(sport: Sport | str, work: Numbers) -> Numbers:
     """In ml/kg/min, from level speed in m/s or from power in W/kg.
 
     These are ACSM's equations less the 3.5 ml/kg/min of rest, which heart-rate reserve leaves out too.
     """
-    return 12 * work if sport == RUNNING else 10.8 * work + 3.5
+    sport = SPORTS[sport] if isinstance(sport, str) else sport
+    return sport.cost_per_work * work + sport.unloaded_cost
 
 
-def reserve_used(hr_bpm: Numbers, hr_max_bpm: Numbers | float, hr_rest_bpm: float) -> Numbers:
+def reserve_used(hr_bpm: Numbers, hr_max_bpm: Numbers | float, hr_rest_bpm: Numbers | float) -> Numbers:
     """Heart rate as a fraction of the way from rest to maximum."""
     return (hr_bpm - hr_rest_bpm) / (hr_max_bpm - hr_rest_bpm)
 

@@ -1,41 +1,36 @@
 """The minutes of all of one sport's sessions in one table, so that a lifetime is judged in a few array operations."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from wearable_vo2.model.window import Integers
+from wearable_vo2.arrays import Flags, Integers
 from wearable_vo2.quality.reasons import Drop
-from wearable_vo2.quality.segments import SEGMENT, Segments
-from wearable_vo2.quality.summary import Summary
-from wearable_vo2.quality.timeline import Flags
+from wearable_vo2.quality.summary import SEGMENT, Segments, Summary
 from wearable_vo2.workout import Series
 
-MIN_KEPT_MINUTES = 5
 
-
-@dataclass(frozen=True)
-class Minutes:
-    """Only `drops` changes, as each rule has its say."""
-
+class Minutes(NamedTuple):
     segments: Segments
     session: Integers  # which session each minute belongs to; never falling
     session_count: int
     drops: NDArray[np.uint8]
+    kept: Flags
 
     @classmethod
     def of(cls, summaries: Sequence[Summary]) -> "Minutes":
         packed = [summary.packed_segments for summary in summaries]
         segments = np.frombuffer(b"".join(packed), SEGMENT)
         counts = np.fromiter(map(len, packed), np.intp) // SEGMENT.itemsize
-        return cls(segments, np.arange(len(packed)).repeat(counts), len(packed), segments["drop"].copy())
+        drops = segments["drop"].copy()
+        return cls(segments, np.arange(len(packed)).repeat(counts), len(packed), drops, drops == 0)
 
-    @property
-    def kept(self) -> Flags:
-        return self.drops == 0
+    def dropping(self, where: Flags, reason: Drop) -> "Minutes":
+        """A minute keeps the first reason that it was dropped for."""
+        return self._replace(drops=self.drops + (where & self.kept) * np.uint8(reason), kept=self.kept & ~where)
 
     def column(self, name: str) -> Series:
         return self.segments[name].astype(float)
@@ -49,15 +44,11 @@ class Minutes:
         kept_by_session = self.sums(self.kept)
         return self.kept.cumsum() == (kept_by_session.cumsum() - kept_by_session)[self.session]
 
-    def drop(self, where: Flags, reason: Drop) -> None:
-        """A minute keeps the first reason that it was dropped for."""
-        self.drops[where & self.kept] = reason.value
-
     def sums(self, values: Series | Flags) -> Series:
         """By session."""
         return np.bincount(self.session, values, self.session_count).astype(float)
 
-    def means(self, values: Series, weights: Series) -> Series:
+    def means(self, values: Series, weights: Series | Flags) -> Series:
         """By session; 0 for one with no weight."""
         return self.sums(values * weights) / np.maximum(self.sums(weights), 1e-9)
 

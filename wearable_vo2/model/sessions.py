@@ -1,24 +1,29 @@
-"""Each workout that was read, with its place in local time and a first verdict."""
+"""Each workout that was read, with its place in local time and the verdict that needs none of its minutes."""
 
+import time
 from collections import defaultdict
 from collections.abc import Sequence
-from datetime import date, datetime, tzinfo
+from datetime import UTC, date, datetime, timedelta, timezone, tzinfo
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from wearable_vo2.intake import Entry
+from wearable_vo2.intake import LogEntry
+from wearable_vo2.method import CORRECTIONS, Method
 from wearable_vo2.model.hr_max import Readings
-from wearable_vo2.model.level import ASSUMED_HR_REST_BPM
-from wearable_vo2.model.screening import clock_was_set, local_start, screen
 from wearable_vo2.quality.reasons import Rejection
 from wearable_vo2.quality.summary import Summary
 from wearable_vo2.settings import Settings
-from wearable_vo2.workout import RUNNING, SPORTS
+from wearable_vo2.sports import SPORTS
+from wearable_vo2.workout import UNKNOWN_SPORT
+
+Verdict = tuple[Rejection | None, str]  # and its particulars
 
 _NO_MINUTES = np.zeros(0, np.uint8)
-_LEAST_WORK_PER_BEAT = 0.8  # as a share of the athlete's usual
+_EPOCH = datetime.fromtimestamp(0, UTC)
+_EARLIEST_START_UNIX_S = datetime(1999, 1, 1, tzinfo=UTC).timestamp()  # unset clocks count from 1970 or 1989
+_YEAR_S = 365 * 86400
 
 
 class Session(NamedTuple):
@@ -34,29 +39,48 @@ class Session(NamedTuple):
     duplicate_of: str = ""  # the file of the copy that was kept
     kept_minutes: int = 0
     vo2max: float | None = None  # what this session alone says, on the trend's scale
-    weight: float = 0.0  # its precision; Analysis.shares gives its part in one day's value
+    precision: float = 0.0  # 1 / the variance of its log index; Analysis.shares gives its part in one day's value
+    correction_factors: Sequence[float] = ()  # in the order of CORRECTIONS
 
     @property
     def qualifies(self) -> bool:
         return self.rejection is None
 
+    @property
+    def corrections(self) -> dict[str, float]:
+        """By name, the factor by which each multiplied this session's value; empty if it does not count."""
+        return dict(zip(CORRECTIONS, self.correction_factors, strict=False)) if self.qualifies else {}
 
-def screened_sessions(entries: Sequence[Entry], settings: Settings) -> list[Session]:
+    def __repr__(self) -> str:
+        return f"<Session {self.file}, {self.start or 'no start'}: {self.reason or f'counts, {self.vo2max}'}>"
+
+
+def screened_sessions(entries: Sequence[LogEntry], settings: Settings, method: Method | None = None) -> list[Session]:
     """By start, with files that hold no workout last. Those not yet rejected are still to be scored."""
-    zone = _zone(settings.time_zone)
+    zone, method = _zone(settings.time_zone), method or Method()
     workouts, others = [], []
     for entry in entries:
         if summary := entry.summary:
             start = local_start(summary, zone)
-            verdict = (
-                (Rejection.DUPLICATE, f"kept {entry.duplicate_of}")
-                if entry.duplicate_of
-                else screen(summary, start, settings)
-            )
+            copy = entry.duplicate_of and (Rejection.DUPLICATE, f"kept {entry.duplicate_of}")
+            verdict = copy or _screen(summary, start, settings, method)
             workouts.append((summary.start_unix_s, _session(entry, start, *verdict)))
         else:
             others.append(_session(entry, None, Rejection.NO_WORKOUT, entry.problem))
     return [session for _, session in sorted(workouts, key=lambda pair: pair[0])] + others
+
+
+def entries_until(entries: Sequence[LogEntry], last: date, settings: Settings) -> list[LogEntry]:
+    zone = _zone(settings.time_zone)
+    return [entry for entry in entries if not entry.summary or local_start(entry.summary, zone).date() <= last]
+
+
+def local_start(summary: Summary, zone: tzinfo | None) -> datetime:
+    """In the file's own offset, else in the given zone, else in the system's."""
+    start = _EPOCH + timedelta(seconds=round(summary.start_unix_s))
+    if summary.utc_offset_s is not None:
+        zone = timezone(timedelta(seconds=summary.utc_offset_s))
+    return start.astimezone(zone if _clock_was_set(summary) else UTC)
 
 
 def reason_in_words(rejection: Rejection | None, particulars: str) -> str:
@@ -65,40 +89,58 @@ def reason_in_words(rejection: Rejection | None, particulars: str) -> str:
 
 def workout_days(sessions: Sequence[Session]) -> list[date]:
     """The local day of each workout whose clock was set, in order; today if there is none."""
-    days = (
-        session.start.date()
-        for session in sessions
-        if session.start and session.summary and clock_was_set(session.summary)
-    )
+    days = (each.start.date() for each in sessions if each.start and each.summary and _clock_was_set(each.summary))
     return sorted(days) or [date.today()]
 
 
-def sports_in(sessions: Sequence[Session]) -> list[str]:
-    done = {session.summary.sport for session in sessions if session.summary}
-    return [sport for sport in SPORTS if sport in done]
-
-
-def peak_heart_rates(sessions: Sequence[Session]) -> Readings:
-    """Of runs and rides whose heart rate is in keeping with their work. One far too high for it is a faulty sensor."""
+def peak_heart_rates(sessions: Sequence[Session], method: Method) -> Readings:
+    """Of sessions whose heart rate is in keeping with their work. One far too high for it is a faulty sensor."""
     by_kind = defaultdict(list)
     for session in sessions:
         summary = session.summary
         if session.start and summary and summary.mean_hr_bpm and session.rejection in (None, Rejection.TREADMILL):
-            work = (
-                (summary.distance_m or 0) / max(summary.duration_s, 1)
-                if summary.sport == RUNNING
-                else summary.mean_power_w
-            )
-            per_beat = (work or 0) / max(summary.mean_hr_bpm - ASSUMED_HR_REST_BPM, 1)
+            speed_mps = (summary.distance_m or 0) / max(summary.duration_s, 1)
+            work = (summary.mean_power_w or 0) if SPORTS[summary.sport].by_power else speed_mps
+            per_beat = work / max(summary.mean_hr_bpm - method.level.assumed.hr_rest_bpm, 1)
             by_kind[summary.sport, summary.indoor].append((per_beat, session.start.toordinal(), summary.peak_hr_bpm))
     peaks = []
     for workouts in by_kind.values():
-        least = _LEAST_WORK_PER_BEAT * sorted(per_beat for per_beat, _, _ in workouts)[len(workouts) // 2]
+        least = method.faults.least_work_per_beat * sorted(per_beat for per_beat, _, _ in workouts)[len(workouts) // 2]
         peaks += [(day, peak_bpm) for per_beat, day, peak_bpm in workouts if peak_bpm and per_beat >= least]
     return peaks
 
 
-def _session(entry: Entry, start: datetime | None, rejection: Rejection | None, particulars: str) -> Session:
+def _screen(summary: Summary, start: datetime, settings: Settings, method: Method) -> Verdict:
+    if exclusion := settings.exclusion(start):
+        return Rejection.EXCLUDED, exclusion.note
+    if summary.sport not in SPORTS:
+        other = "the file does not say which sport" if summary.sport == UNKNOWN_SPORT else summary.sport
+        return Rejection.OTHER_SPORT, other.replace("_", " ")
+    sport, shortest_s = method.sports.named(summary.sport), method.faults.shortest_s
+    if sport.by_power:
+        rules = {
+            Rejection.E_BIKE: summary.assisted,
+            Rejection.NO_HEART_RATE: not summary.mean_hr_bpm,
+            Rejection.ESTIMATED_POWER: summary.estimated_power,
+            Rejection.NO_POWER: not summary.mean_power_w,
+        }
+    else:
+        rules = {
+            Rejection.TREADMILL: summary.indoor and not settings.count_treadmill,
+            Rejection.NO_HEART_RATE: not summary.mean_hr_bpm,
+            Rejection.NO_SPEED: not summary.distance_m,
+            Rejection.NOT_A_RUN: (summary.distance_m or 0) > sport.fastest_mps * max(summary.duration_s, shortest_s),
+        }
+    rules[Rejection.CLOCK_NOT_SET] = not _clock_was_set(summary)
+    rules[Rejection.TOO_SHORT] = summary.duration_s < shortest_s
+    return next((rejection for rejection, applies in rules.items() if applies), None), ""
+
+
+def _clock_was_set(summary: Summary) -> bool:
+    return _EARLIEST_START_UNIX_S < summary.start_unix_s < time.time() + _YEAR_S
+
+
+def _session(entry: LogEntry, start: datetime | None, rejection: Rejection | None, particulars: str) -> Session:
     drops = entry.summary.segments["drop"] if entry.summary and rejection else _NO_MINUTES
     reason = reason_in_words(rejection, particulars)
     return Session(entry.file, entry.summary, start, rejection, reason, entry.damage, drops, entry.duplicate_of)

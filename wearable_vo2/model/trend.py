@@ -1,26 +1,27 @@
-"""From scored sessions to VO2max on each day."""
+"""One sport from end to end: score its sessions, put them on the lab's scale, and give each day its value."""
 
 import math
+from collections.abc import Sequence
 from datetime import date
 from typing import NamedTuple
 
 import numpy as np
 
+from wearable_vo2.arrays import Integers, median
 from wearable_vo2.athlete import Profile
+from wearable_vo2.errors import Flag
 from wearable_vo2.facts import Origin
+from wearable_vo2.method import CORRECTIONS, Method
 from wearable_vo2.model import level
-from wearable_vo2.model.calibration import FURTHEST_TEST_DAYS, calibrate
-from wearable_vo2.model.coefficients import shipped
+from wearable_vo2.model.calibration import calibrate
 from wearable_vo2.model.hr_max import hr_max_sd_bpm
-from wearable_vo2.model.scoring import Scores
-from wearable_vo2.model.window import WINDOW_DAYS, Integers, middle, trailing_means
-from wearable_vo2.settings import MIN_SESSIONS, Settings
-from wearable_vo2.workout import CYCLING, Series
+from wearable_vo2.model.scoring import Candidates, Scores, score_sessions
+from wearable_vo2.model.sessions import Session, reason_in_words
+from wearable_vo2.model.window import Means, trailing_means
+from wearable_vo2.settings import Settings
+from wearable_vo2.sports import Sport
+from wearable_vo2.workout import Series
 
-MIN_PROVISIONAL_SESSIONS = 4
-
-_FIELD_LOG_SD = 0.04  # an allowance, not a measurement: the level was fitted indoors and is used outdoors
-_MEDICATED_HR_MAX_SD_BPM = 25.0  # beta blockers lower it by about this much
 _ANY_WEIGHT_KG = 75.0  # lets rides be judged for quality before a weight is known
 
 
@@ -41,76 +42,37 @@ class TrendDay(NamedTuple):
 
 class Trend(NamedTuple):
     days: list[TrendDay]
-    session_vo2max: Series  # NaN for a session that does not qualify
+    sessions: dict[int, Session]  # the sport's own with their final verdicts, by position among all
+    missing: list[str]  # the values without which its sessions give no estimate
     notes: list[str]
 
 
-def missing_for(sport: str, profile: Profile) -> list[str]:
-    """The options without which this sport has no estimate."""
-    needed = {"sex": profile.sex, "age": profile.age_years} | (
-        {"weight": profile.weight_kg} if sport == CYCLING else {}
-    )
-    return [name for name, value in needed.items() if value is None]
-
-
-def index_weight_kg(profile: Profile, session_days: Integers) -> float:
-    """The one weight at which rides are indexed: the long-run median, which a new weight leaves alone."""
-    if profile.weight_kg is None or not len(session_days):
-        return _ANY_WEIGHT_KG
-    return middle(profile.weight_kg.over(session_days[_long_run(session_days)]))
+class _Level(NamedTuple):
+    log_scale: Series  # what turns a log index into log VO2max on each day
+    log_sd: float
+    notes: list[str]
 
 
 def build_trend(
-    sport: str,
-    scores: Scores,
-    session_days: Integers,
-    days: Integers,
-    profile: Profile,
-    settings: Settings,
-    min_sessions: int,
+    sport: Sport, sessions: Sequence[Session], days: Integers, profile: Profile, settings: Settings, method: Method
 ) -> Trend:
-    counted = scores.precision > 0
-    means = trailing_means(session_days[counted], scores.log_index[counted], scores.precision[counted], days)
-    log_scale, log_sd, notes = np.full(len(days), np.nan), math.nan, []
-    shown = means.sessions >= min(min_sessions, MIN_PROVISIONAL_SESSIONS)
-    if counted.any() and not missing_for(sport, profile):
-        settled = _long_run(session_days[counted])
-        usual_index = float(np.average(scores.log_index[counted][settled], weights=scores.precision[counted][settled]))
-        log_scale = _log_scale(sport, usual_index, profile, index_weight_kg(profile, session_days), days)
-        tests = [test for test in settings.lab_tests if test.sport == sport]
-        model_log_sd = _model_log_sd(sport, profile, settings, date.fromordinal(days[-1]))
-        anchor = calibrate(tests, days[shown], (means.value + log_scale)[shown], means.variance[shown], model_log_sd)
-        log_scale, log_sd = log_scale + anchor.log_offset, anchor.log_sd
-        notes = [
-            f"The {sport} lab test of {test.day} is not used: no day within {FURTHEST_TEST_DAYS} days has an estimate."
-            for test in anchor.unused
-        ]
-        if _is_medicated_unmeasured(profile, settings) and len(anchor.unused) == len(tests):
-            notes.append(
-                f"The {sport} level is unreliable on heart-rate-lowering medication; changes still mean something. "
-                "Anchor it with a lab result, or a maximum heart rate measured on the medication."
-            )
-
-    vo2max = np.where(shown, np.exp(means.value + log_scale), np.nan)
-    spread = np.exp(level.Z_90 * np.sqrt(log_sd**2 + means.variance))
-    established = means.sessions >= min_sessions
-    columns = [
-        np.where(established, vo2max, np.nan),
-        np.where(established, np.nan, vo2max),
-        level.Z_90 * np.sqrt(means.variance) * vo2max,
-        vo2max / spread,
-        vo2max * spread,
-    ]
-    dates = map(date.fromordinal, days.tolist())
-    rows = zip(dates, [sport] * len(days), *map(rounded, columns), means.sessions.tolist(), strict=True)
-    session_vo2max = np.exp(np.where(counted, scores.log_index + log_scale[session_days - days[0]], np.nan))
-    return Trend(list(map(TrendDay._make, rows)), session_vo2max, notes)
-
-
-def rounded(values: Series) -> list[float | None]:
-    """To two decimals, with None for NaN."""
-    cells: list[float | None] = np.where(np.isnan(values), np.array(None), values.round(2)).tolist()
-    return cells
+    """`days` are the ordinals from the first workout of any sport to the last."""
+    positions, candidates = _candidates(sport, sessions, profile, method)
+    scores = score_sessions(candidates)
+    counted = scores.counted
+    means = trailing_means(candidates.days[counted], scores.log_index[counted], scores.precision[counted], days, method)
+    missing = _missing_for(sport, profile) if counted.any() else []
+    scale = _Level(np.full(len(days), np.nan), math.nan, [])
+    if counted.any() and not missing:
+        scale = _level(candidates, scores, means, days, settings)
+    vo2max = np.exp(np.where(counted, scores.log_index + scale.log_scale[candidates.days - days[0]], np.nan))
+    scored = _scored([sessions[position] for position in positions], scores, vo2max)
+    return Trend(
+        _rows(sport, days, means, scale, method),
+        dict(zip(positions, scored, strict=True)),
+        missing,
+        _treadmill_notes(candidates, scores) + scale.notes,
+    )
 
 
 def body_on(profile: Profile, days: Integers | int, weight_kg: float | None = None) -> level.Body:
@@ -124,31 +86,124 @@ def body_on(profile: Profile, days: Integers | int, weight_kg: float | None = No
     return level.Body(profile.sex, age_years, bmi, hr_rest_bpm)
 
 
-def _long_run(session_days: Integers) -> slice:
-    """The latest six weeks are left out where enough remain, or today's change would shift the level against itself."""
-    return slice(max(int(session_days.searchsorted(session_days[-1] - WINDOW_DAYS, side="right")), MIN_SESSIONS))
+def _candidates(
+    sport: Sport, sessions: Sequence[Session], profile: Profile, method: Method
+) -> tuple[list[int], Candidates]:
+    """The sport's sessions that are still to be judged, and where each stands among all of them."""
+    chosen = sorted(
+        (session.start.toordinal(), position, session.summary)
+        for position, session in enumerate(sessions)
+        if session.qualifies and session.start and session.summary and session.summary.sport == sport.name
+    )
+    ordinals, positions, summaries = zip(*chosen, strict=True) if chosen else ((), (), ())
+    days, weight_kg = np.array(ordinals, np.intp), _ANY_WEIGHT_KG
+    if profile.weight_kg and chosen:  # the long-run median, which a new weight leaves alone
+        weight_kg = median(profile.weight_kg.over(days[_long_run(days, method)]))
+    return list(positions), Candidates(sport, summaries, days, weight_kg, profile, method)
 
 
-def _log_scale(sport: str, usual_index: float, profile: Profile, indexed_at_kg: float, days: Integers) -> Series:
-    """What turns a log index into log VO2max on each day.
+def _missing_for(sport: Sport, profile: Profile) -> list[str]:
+    needed = {"sex": profile.sex, "age": profile.age_years, "weight": profile.weight_kg if sport.by_power else True}
+    return [name for name, value in needed.items() if value is None]
 
-    Only the athlete's long-run index is drawn toward the prior, so that their changes around it pass through whole.
-    """
-    if sport == CYCLING and profile.weight_kg:
-        body, per_kg = body_on(profile, days, indexed_at_kg), np.log(indexed_at_kg / profile.weight_kg.over(days))
+
+def _long_run(session_days: Integers, method: Method) -> slice:
+    """The latest window is left out where enough remain, or today's change would shift the level against itself."""
+    older = int(session_days.searchsorted(session_days[-1] - method.window_days, side="right"))
+    return slice(max(older, method.settled_sessions))
+
+
+def _level(candidates: Candidates, scores: Scores, means: Means, days: Integers, settings: Settings) -> _Level:
+    """Only the athlete's long-run index is drawn toward the prior, so that their changes around it pass through."""
+    sport, profile, method, counted = candidates.sport, candidates.profile, candidates.method, scores.counted
+    settled = _long_run(candidates.days[counted], method)
+    usual_index = float(np.average(scores.log_index[counted][settled], weights=scores.precision[counted][settled]))
+    if sport.by_power and profile.weight_kg:
+        body = body_on(profile, days, candidates.weight_kg)
+        per_kg = np.log(candidates.weight_kg / profile.weight_kg.over(days))
     else:
         body, per_kg = body_on(profile, days), np.zeros(len(days))
-    return level.log_vo2max(sport, usual_index, body, shipped()) - usual_index + per_kg
+    log_scale = level.log_vo2max(sport.name, usual_index, body, method.level) - usual_index + per_kg
+
+    is_unmeasured = settings.heart_rate_medication and not profile.hr_max_bpm.origin.is_stated
+    sd_bpm = method.errors.medicated_hr_max_sd_bpm if is_unmeasured else hr_max_sd_bpm(profile.hr_max_bpm.origin)
+    reserve_bpm = float(profile.hr_max_bpm.over(days[-1])) - profile.reserve_hr_rest_bpm
+    in_lab = level.log_sd_from_exercise(
+        sport.name, usual_index, body_on(profile, int(days[-1])), reserve_bpm, sd_bpm, method.level
+    )
+
+    tests, shown = [test for test in settings.lab_tests if test.sport == sport.name], _is_shown(means, method)
+    log_sd = math.hypot(in_lab, method.errors.field_sd)
+    anchor = calibrate(
+        tests, days[shown], (means.value + log_scale)[shown], means.variance[shown], log_sd, method.errors
+    )
+    too_far = f"no day within {method.errors.furthest_lab_days} days has an estimate"
+    notes: list[str] = [
+        Flag(f"The {sport.name} lab test of {test.day} is not used: {too_far}.", "unused_lab_test", "lab_tests")
+        for test in anchor.unused
+    ]
+    if is_unmeasured and len(anchor.unused) == len(tests):
+        text = (
+            f"The {sport.name} level is unreliable on heart-rate-lowering medication; changes still mean something. "
+            "Anchor it with a lab result, or a maximum heart rate measured on the medication."
+        )
+        notes.append(Flag(text, "medication", "hr_max_bpm"))
+    return _Level(log_scale + anchor.log_offset, anchor.log_sd, notes)
 
 
-def _is_medicated_unmeasured(profile: Profile, settings: Settings) -> bool:
-    return settings.heart_rate_medication and not profile.hr_max_bpm.origin.is_stated
+def _is_shown(means: Means, method: Method) -> np.typing.NDArray[np.bool_]:
+    return means.sessions >= min(method.min_sessions, method.provisional_sessions)
 
 
-def _model_log_sd(sport: str, profile: Profile, settings: Settings, day: date) -> float:
-    sd_bpm = hr_max_sd_bpm(profile.hr_max_bpm.origin)
-    if _is_medicated_unmeasured(profile, settings):
-        sd_bpm = _MEDICATED_HR_MAX_SD_BPM
-    reserve_bpm = profile.hr_max_bpm.on(day) - profile.reserve_hr_rest_bpm
-    in_lab = level.log_sd(sport, body_on(profile, day.toordinal()), reserve_bpm, sd_bpm, shipped())
-    return math.hypot(in_lab, _FIELD_LOG_SD)
+def _rows(sport: Sport, days: Integers, means: Means, scale: _Level, method: Method) -> list[TrendDay]:
+    vo2max = np.where(_is_shown(means, method), np.exp(means.value + scale.log_scale), np.nan)
+    spread = np.exp(level.Z_90 * np.sqrt(scale.log_sd**2 + means.variance))
+    firm = means.sessions >= method.min_sessions
+    columns = [
+        np.where(firm, vo2max, np.nan),
+        np.where(firm, np.nan, vo2max),
+        level.Z_90 * np.sqrt(means.variance) * vo2max,
+        vo2max / spread,
+        vo2max * spread,
+    ]
+    dates = map(date.fromordinal, days.tolist())
+    rows = zip(dates, [sport.name] * len(days), *map(_rounded, columns), means.sessions.tolist(), strict=True)
+    return list(map(TrendDay._make, rows))
+
+
+def _scored(sessions: Sequence[Session], scores: Scores, vo2max: Series) -> list[Session]:
+    none = np.zeros(len(sessions))
+    results = zip(
+        sessions,
+        scores.minutes.drops_by_session(),
+        scores.minutes.sums(scores.minutes.kept).astype(int).tolist(),
+        _rounded(vo2max),
+        scores.precision.tolist(),
+        np.exp([scores.corrections.get(name, none) for name in CORRECTIONS]).T.tolist(),
+        strict=True,
+    )
+    scored = []
+    for at, (session, drops, *figures) in enumerate(results):
+        rejection, particulars = scores.rejections.get(at, (None, ""))
+        reason = reason_in_words(rejection, particulars)
+        scored.append(Session(*session[:3], rejection, reason, session.damage, drops, "", *figures))
+    return scored
+
+
+def _treadmill_notes(candidates: Candidates, scores: Scores) -> list[str]:
+    indoors = [at for at, summary in enumerate(candidates.summaries) if summary.indoor and candidates.sport.on_foot]
+    if not indoors or "treadmill" not in scores.corrections:
+        return []
+    nouns, offset = candidates.sport.nouns, scores.corrections["treadmill"][indoors[0]]
+    text = f"Treadmill {nouns} count as recorded: no outdoor {nouns} of the same weeks show how far off they are."
+    if offset:
+        text = (
+            f"Treadmill {nouns} are corrected by {np.expm1(offset):+z.1%}, to match outdoor {nouns} of the same weeks."
+        )
+    return [Flag(text, "treadmill", "count_treadmill")]
+
+
+def _rounded(values: Series) -> list[float | None]:
+    """To two decimals, with None for NaN."""
+    cells: list[float | None] = np.where(np.isnan(values), np.array(None), values.round(2)).tolist()
+    return cells

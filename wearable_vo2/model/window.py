@@ -1,17 +1,13 @@
-"""A robust, precision-weighted mean of the sessions in the six weeks up to each day."""
+"""A robust, precision-weighted mean of the sessions in the window up to each day."""
 
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
+from wearable_vo2.arrays import Integers
+from wearable_vo2.method import Method
 from wearable_vo2.workout import Series
 
-WINDOW_DAYS = 42
-
-Integers = NDArray[np.intp]
-
-_FULL_WEIGHT_SDS = 3.0  # Huber's rule: further out, a session pulls no harder than it would from here
 _ROUNDS = 3
 
 
@@ -23,29 +19,23 @@ class Means(NamedTuple):
     sessions: Integers
 
 
-def middle(values: Series) -> float:
-    """The median. numpy's own takes longer to import than a warm run has to spare."""
-    ordered = np.sort(values)
-    return float(ordered[len(ordered) // 2] + ordered[(len(ordered) - 1) // 2]) / 2
-
-
-def robust_weights(values: Series, precisions: Series, windows: Integers) -> Series:
+def robust_weights(values: Series, precisions: Series, windows: Integers, method: Method) -> Series:
     """Each value's weight within its window, to which `windows` assigns it."""
     weights, sds = precisions, precisions**-0.5
     for _ in range(_ROUNDS):
         means = np.bincount(windows, weights * values)[windows] / np.bincount(windows, weights)[windows]
-        weights = precisions / np.maximum(abs(values - means) / (_FULL_WEIGHT_SDS * sds), 1)
+        weights = precisions / np.maximum(abs(values - means) / (method.errors.full_weight_sds * sds), 1)
     return weights
 
 
-def trailing_means(session_days: Integers, values: Series, precisions: Series, days: Integers) -> Means:
+def trailing_means(session_days: Integers, values: Series, precisions: Series, days: Integers, method: Method) -> Means:
     """`session_days` and `days` are ordinals, in order."""
-    first = session_days.searchsorted(days - WINDOW_DAYS, side="right")
+    first = session_days.searchsorted(days - method.window_days, side="right")
     count = session_days.searchsorted(days, side="right") - first
     # A window changes only when a session enters or leaves, so most days repeat the day before.
     changed = (np.diff(first, prepend=-1) != 0) | (np.diff(count, prepend=-1) != 0)
     windows, members = _members_of(first[changed], count[changed])
-    weights = robust_weights(values[members], precisions[members], windows)
+    weights = robust_weights(values[members], precisions[members], windows, method)
 
     def daily_sum(terms: Series) -> Series:
         return np.bincount(windows, terms, changed.sum()).astype(float)[changed.cumsum() - 1]

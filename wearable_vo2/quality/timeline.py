@@ -3,8 +3,8 @@
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
+from wearable_vo2.arrays import Flags
 from wearable_vo2.workout import Series, Workout
 
 STEP_S = 5
@@ -14,8 +14,6 @@ _LONGEST_GAP_S = 30  # sparse recording leaves gaps shorter than this, and a cha
 _SPARSEST_S = 120  # a channel read less often than this says nothing about a minute
 _LONGEST_STOP_S = 600  # by then the heart has settled, so the grid need not cover the rest
 _MINUTE_MEAN = np.full(STEPS_PER_MINUTE, 1 / STEPS_PER_MINUTE)
-
-Flags = NDArray[np.bool_]
 
 
 class Timeline(NamedTuple):

@@ -7,11 +7,6 @@ import numpy as np
 from wearable_vo2.quality.timeline import STEP_S
 from wearable_vo2.workout import Series
 
-# The shares of Minetti's extra cost that heart rate shows outdoors. Altimeters blur the grade, and nobody runs
-# downhill as cheaply on a road or trail as on a treadmill.
-USUAL_UPHILL_SHARE = 0.7
-USUAL_DOWNHILL_SHARE = 0.35
-
 _MINETTI_J_PER_KG_M = (155.4, -30.4, -43.3, 46.3, 19.5, 3.6)
 _MINETTI_STEEPEST = 0.45
 _GRADE_STEPS = 3  # each side; altitude is too coarse to give a grade over less
