@@ -10,10 +10,11 @@ if TYPE_CHECKING:
     from wearable_vo2.intake.syncing import sync
     from wearable_vo2.lookup import explain
     from wearable_vo2.method import Method
-    from wearable_vo2.model.prediction import Person, Prediction, Stage, predict
+    from wearable_vo2.model.prediction import Person, Prediction, Stage
     from wearable_vo2.pipeline import analyse
     from wearable_vo2.report.athlete_report import report_html
     from wearable_vo2.report.explanation_page import explanation_html
+    from wearable_vo2.research.predict import predict
 
 __all__ = [
     "Analysis",
@@ -41,10 +42,11 @@ _MODULES = {
     "insights.percentile": ("standing",),
     "intake.syncing": ("sync",),
     "method": ("Method",),
-    "model.prediction": ("Person", "Prediction", "Stage", "predict"),
+    "model.prediction": ("Person", "Prediction", "Stage"),
     "pipeline": ("analyse",),
     "report.athlete_report": ("report_html",),
     "report.explanation_page": ("explanation_html",),
+    "research.predict": ("predict",),
 }
 _MODULE_OF = {name: module for module, names in _MODULES.items() for name in names}
 
