@@ -78,18 +78,18 @@ def from_positions(time_s: Series, latitude_deg: Series, longitude_deg: Series) 
     if fixed.sum() < 2:
         return None
     fixed_s = time_s[fixed]
-    steps_m = _steps_m(latitude_deg[fixed], longitude_deg[fixed])
-    places_m = np.append(0, steps_m.cumsum())
+    moves_m = steps_m(latitude_deg[fixed], longitude_deg[fixed])
+    places_m = np.append(0, moves_m.cumsum())
     first = fixed_s.searchsorted(fixed_s[:-1] - _CHORD_S)
     last = fixed_s.searchsorted(fixed_s[1:] + _CHORD_S, side="right") - 1
     chords_m = places_m[last] - places_m[first]
-    along_m = (steps_m * chords_m.conj()).real / np.maximum(np.abs(chords_m), 1e-9)
+    along_m = (moves_m * chords_m.conj()).real / np.maximum(np.abs(chords_m), 1e-9)
     distance_m = np.full(len(time_s), np.nan)
     distance_m[fixed] = np.maximum.accumulate(np.append(0, along_m.cumsum()))
     return distance_m
 
 
-def _steps_m(latitude_deg: Series, longitude_deg: Series) -> "np.typing.NDArray[np.complex128]":
+def steps_m(latitude_deg: Series, longitude_deg: Series) -> "np.typing.NDArray[np.complex128]":
     """From each position to the next: metres east, plus i times metres north."""
     latitude = np.radians(latitude_deg)
     turn = np.radians((np.diff(longitude_deg) + 180) % 360 - 180)

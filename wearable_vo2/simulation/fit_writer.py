@@ -10,25 +10,37 @@ from fastcrc import crc16
 from wearable_vo2.readers.fit import profile as fit
 from wearable_vo2.readers.fit.profile import EPOCH_UNIX_S, TIMESTAMP, Field
 from wearable_vo2.simulation.recording import Recording, SimulatedAthlete
-from wearable_vo2.workout import RUNNING, Series
+from wearable_vo2.workout import Series
 
-_BASE_TYPES = {"enum": 0x00, "i1": 0x01, "u1": 0x02, "u2": 0x84, "i4": 0x85, "u4": 0x86}
+_BASE_TYPES = {"enum": 0x00, "i1": 0x01, "u1": 0x02, "u2": 0x84, "i4": 0x85, "u4": 0x86, "text": 0x07}
 _PROTOCOL, _PROFILE = 0x20, 2132
 _ACTIVITY_FILE, _DEVELOPMENT = 4, 255
 _TIMER, _START, _STOP_ALL = 0, 0, 4
+_ANT, _BUILT_IN = 1, 5
+_WRIST, _STRAP, _POWER_METER, _TRAINER = 10, 120, 11, 17
+_SPORT_AND_INDOOR_SUB_SPORT = {"running": (1, 1), "cycling": (2, 6), "walking": (11, 27)}
+_HIKING = 17
 
-Values = Mapping[Field, tuple[str, float | Series | None]]
+Values = Mapping[Field, tuple[str, float | str | Series | None]]
 
 
 def to_fit(recording: Recording) -> bytes:
     start = recording.start.timestamp() - EPOCH_UNIX_S
     end = start + recording.time_s[-1]
-    sport, indoor_sub_sport = (1, 1) if recording.sport == RUNNING else (2, 6)
+    sport, indoor_sub_sport = _SPORT_AND_INDOOR_SUB_SPORT[recording.sport]
+    sport, gear = _HIKING if recording.hike else sport, recording.gear
     sub_sport = indoor_sub_sport if recording.indoor else 0
     file_id: Values = {
         fit.FileId.TYPE: ("enum", _ACTIVITY_FILE),
         fit.FileId.MANUFACTURER: ("u2", _DEVELOPMENT),
+        fit.FileId.SERIAL: ("u4", gear.serial if gear.watch else None),
         fit.FileId.TIME_CREATED: ("u4", start),
+        fit.FileId.PRODUCT_NAME: ("text", gear.watch or None),
+    }
+    activity: Values = {
+        fit.Sport.SPORT: ("enum", sport),
+        fit.Sport.SUB_SPORT: ("enum", sub_sport),
+        fit.Sport.NAME: ("text", "Race" if recording.race else None),
     }
     metrics: Values = {
         fit.ActivityMetrics.VO2MAX: ("i4", recording.vendor_vo2max),
@@ -51,7 +63,8 @@ def to_fit(recording: Recording) -> bytes:
     return fit_file(
         messages(fit.FileId.NUMBER, file_id),
         _profile(recording.athlete) if recording.athlete else b"",
-        messages(fit.Sport.NUMBER, {fit.Sport.SPORT: ("enum", sport), fit.Sport.SUB_SPORT: ("enum", sub_sport)}),
+        _devices(recording) if gear.watch else b"",
+        messages(fit.Sport.NUMBER, activity),
         _records_and_events(recording, start),
         messages(fit.ActivityMetrics.NUMBER, metrics),
         messages(fit.Session.NUMBER, session),
@@ -70,15 +83,21 @@ def messages(number: int, values: Values) -> bytes:
     columns: list[Any] = [np.uint8(0)]
     for field, (base_type, value) in values.items():
         if value is not None:
-            dtype = np.dtype("<" + base_type.replace("enum", "u1"))
-            stored = np.round((np.atleast_1d(value) + field.offset) * field.scale)
-            columns.append(np.where(np.isnan(stored), np.iinfo(dtype).max, stored).astype(dtype))
-            definition += bytes([field.number, dtype.itemsize, _BASE_TYPES[base_type]])
+            columns.append(_stored(field, base_type, value))
+            definition += bytes([field.number, columns[-1].itemsize, _BASE_TYPES[base_type]])
             definition[5] += 1
     rows = np.empty(max(column.size for column in columns), [("", column.dtype) for column in columns])
     for name, column in zip(rows.dtype.names or (), columns, strict=True):
         rows[name] = column
     return bytes(definition) + rows.tobytes()
+
+
+def _stored(field: Field, base_type: str, value: float | str | Series) -> Any:
+    if isinstance(value, str):
+        return np.array([value.encode() + b"\0"])
+    dtype = np.dtype("<" + base_type.replace("enum", "u1"))
+    scaled = np.round((np.atleast_1d(value) + field.offset) * field.scale)
+    return np.where(np.isnan(scaled), np.iinfo(dtype).max, scaled).astype(dtype)
 
 
 def _with_checksum(content: bytes) -> bytes:
@@ -95,6 +114,24 @@ def _profile(athlete: SimulatedAthlete) -> bytes:
     }
     zones: Values = {fit.ZonesTarget.HR_MAX_BPM: ("u1", athlete.hr_max_bpm)}
     return messages(fit.UserProfile.NUMBER, user) + messages(fit.ZonesTarget.NUMBER, zones)
+
+
+def _devices(recording: Recording) -> bytes:
+    """The wrist's sensor is listed even while a strap is worn."""
+    gear = recording.gear
+    listed = [(_BUILT_IN, np.nan, gear.serial), (_BUILT_IN, _WRIST, np.nan)]
+    if gear.strap:
+        listed.append((_ANT, _STRAP, np.nan))
+    if recording.power_w is not None:
+        listed.append((_ANT, _TRAINER if gear.trainer else _POWER_METER, gear.power_serial))
+    sources, types, serials = np.array(listed).T
+    devices: Values = {
+        fit.DeviceInfo.INDEX: ("u1", np.arange(len(listed), dtype=np.float64)),
+        fit.DeviceInfo.SOURCE: ("enum", sources),
+        fit.DeviceInfo.TYPE: ("u1", types),
+        fit.DeviceInfo.SERIAL: ("u4", serials),
+    }
+    return messages(fit.DeviceInfo.NUMBER, devices)
 
 
 def _records_and_events(recording: Recording, start: float) -> bytes:

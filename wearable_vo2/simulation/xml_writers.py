@@ -7,10 +7,10 @@ from html import escape
 from typing import Any
 
 from wearable_vo2.simulation.recording import Recording
-from wearable_vo2.workout import RUNNING
 
 _GARMIN = "http://www.garmin.com/xmlschemas/"
 _TRACK_POINT_EXTENSION = _GARMIN + "TrackPointExtension/v1"
+_TCX_SPORTS = {"running": "Running", "cycling": "Biking", "walking": "Walking"}
 _DECIMALS = {
     "latitude_deg": 7,
     "longitude_deg": 7,
@@ -39,7 +39,7 @@ def to_gpx(recording: Recording) -> bytes:
         point.extensions.append(extension)
         segment.points.append(point)
     track: Any = gpx.GPXTrack(recording.name)
-    track.type = ("indoor_" if recording.indoor else "") + recording.sport
+    track.type = ("indoor_" if recording.indoor else "") + ("hiking" if recording.hike else recording.sport)
     track.segments.append(segment)
     document = gpx.GPX()
     document.creator = "wearable-vo2 simulator"
@@ -49,27 +49,29 @@ def to_gpx(recording: Recording) -> bytes:
 
 
 def to_tcx(recording: Recording) -> bytes:
-    is_run = recording.sport == RUNNING
+    on_foot, gear = recording.sport != "cycling", recording.gear
+    sport = "Hiking" if recording.hike else _TCX_SPORTS[recording.sport]
+    creator = _wrapped("Name", escape(gear.watch)) + _wrapped("UnitId", gear.serial) if gear.watch else ""
     start = _utc_text(recording.start.astimezone(UTC))
-    points = "\n".join(_trackpoint(moment, sample, is_run) for moment, sample in _samples(recording))
+    points = "\n".join(_trackpoint(moment, sample, on_foot) for moment, sample in _samples(recording))
     return f"""<?xml version="1.0" encoding="UTF-8"?>
 <TrainingCenterDatabase xmlns="{_GARMIN}TrainingCenterDatabase/v2" xmlns:ns3="{_GARMIN}ActivityExtension/v2">
-<Activities><Activity Sport="{"Running" if is_run else "Biking"}"><Id>{start}</Id>
+<Activities><Activity Sport="{sport}"><Id>{start}</Id>
 <Lap StartTime="{start}"><TotalTimeSeconds>{recording.timer_s:.0f}</TotalTimeSeconds>
 <DistanceMeters>{recording.distance_m[-1]:.2f}</DistanceMeters><Calories>0</Calories>
 <Intensity>Active</Intensity><TriggerMethod>Manual</TriggerMethod><Track>
 {points}
-</Track></Lap><Notes>{escape(recording.name)}</Notes></Activity></Activities>
+</Track></Lap><Notes>{escape(recording.name)}</Notes>{_wrapped("Creator", creator)}</Activity></Activities>
 </TrainingCenterDatabase>
 """.encode()
 
 
-def _trackpoint(moment: datetime, sample: dict[str, Any], is_run: bool) -> str:
+def _trackpoint(moment: datetime, sample: dict[str, Any], on_foot: bool) -> str:
     def element(name: str, channel: str) -> str:
         return _wrapped(name, sample.get(channel, ""))
 
     position = element("LatitudeDegrees", "latitude_deg") + element("LongitudeDegrees", "longitude_deg")
-    run_cadence = element("ns3:RunCadence", "cadence_rpm") if is_run else ""
+    run_cadence = element("ns3:RunCadence", "cadence_rpm") if on_foot else ""
     extension = element("ns3:Speed", "speed_mps") + run_cadence + element("ns3:Watts", "power_w")
     parts = (
         _wrapped("Time", _utc_text(moment)),
@@ -77,7 +79,7 @@ def _trackpoint(moment: datetime, sample: dict[str, Any], is_run: bool) -> str:
         element("AltitudeMeters", "altitude_m"),
         element("DistanceMeters", "distance_m"),
         _wrapped("HeartRateBpm", element("Value", "hr_bpm")),
-        "" if is_run else element("Cadence", "cadence_rpm"),
+        "" if on_foot else element("Cadence", "cadence_rpm"),
         _wrapped("Extensions", _wrapped("ns3:TPX", extension)),
     )
     return _wrapped("Trackpoint", "".join(parts))
