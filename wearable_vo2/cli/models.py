@@ -33,7 +33,7 @@ def models_command(ctx: click.Context, output_format: Format, home: Path | None)
 @bench_home_option
 def list_command(output_format: Format, home: Path | None) -> None:
     """List the versions with their test results."""
-    from wearable_vo2.report.research.rows import VERSION_COLUMNS, version_rows
+    from wearable_vo2.report.research.clinic import VERSION_COLUMNS, version_rows
     from wearable_vo2.research.registry import Registry
 
     registry = Registry(home)
@@ -109,7 +109,7 @@ def show_card(card: "Card", output_format: Format, home: Path | None) -> None:
     from wearable_vo2.research.storage import plain
 
     if output_format == "table":
-        from wearable_vo2.report.research.terminal import print_card
+        from wearable_vo2.report.research.clinic_terminal import print_card
 
         print_card(card, sys.stdout, is_promoted=Registry(home).promoted() == card.number)
     elif output_format == "json":

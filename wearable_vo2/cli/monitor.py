@@ -23,18 +23,18 @@ def monitor_command(ctx: click.Context, output: Path | None, output_format: Form
     """
     if ctx.invoked_subcommand:
         return
-    from wearable_vo2.report.research.rows import MONITORING_COLUMNS, monitoring_rows
+    from wearable_vo2.report.research.clinic import MONITORING_COLUMNS, monitoring_rows
     from wearable_vo2.research.monitoring.overview import overview
 
     if output:
         from wearable_vo2.report.html import render
-        from wearable_vo2.report.research.pages import dashboard_context
+        from wearable_vo2.report.research.clinic import dashboard_context
 
         save_page(render("dashboard.html", **dashboard_context(home)), output, [])
         if str(output) == "-":
             return
     if output_format == "table":
-        from wearable_vo2.report.research.terminal import print_overview
+        from wearable_vo2.report.research.clinic_terminal import print_overview
 
         print_overview(overview(home), sys.stdout)
     else:
@@ -71,7 +71,7 @@ def add_command(path: Path, columns: dict[str, str], sheet: str | None, model: s
 @bench_home_option
 def queue_command(everything: bool, output_format: Format, home: Path | None) -> None:
     """List the unusual records that wait for review."""
-    from wearable_vo2.report.research.rows import QUEUE_COLUMNS, queue_rows
+    from wearable_vo2.report.research.clinic import QUEUE_COLUMNS, queue_rows
     from wearable_vo2.research.monitoring.ledger import read_ledger
 
     ledger = read_ledger(home)

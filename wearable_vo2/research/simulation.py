@@ -4,7 +4,7 @@ from datetime import date, timedelta
 
 import numpy as np
 
-from wearable_vo2.model.level import tanaka_hr_max_bpm
+from wearable_vo2.method.level import Assumptions
 
 Rows = list[dict[str, str | float | None]]
 
@@ -43,7 +43,7 @@ def _test(
     weight_kg = bmi * (height_cm / 100) ** 2
     fat_pct = 1.2 * bmi + 0.15 * age - 15 + 10.5 * female - 1.5 * habit + random.normal(0, 2.5)
     vo2max = np.exp(4.3 - 0.007 * age - 0.013 * fat_pct - 0.06 * female + 0.08 * habit + random.normal(0, 0.07))
-    hr_max, hr_rest = tanaka_hr_max_bpm(age) + random.normal(0, 7), random.normal(68 - 4 * habit, 7)
+    hr_max, hr_rest = Assumptions().hr_max_bpm(age) + random.normal(0, 7), random.normal(68 - 4 * habit, 7)
     effort = random.uniform(0.5, 0.7)
     power_w = max(25, 5 * round((effort * (vo2max - 3.5) - 3.5) * weight_kg / 10.8 / 5))
     reserve_used = (10.8 * power_w / weight_kg + 3.5) / (vo2max - 3.5) * random.lognormal(0, 0.1)

@@ -8,7 +8,7 @@ from functools import partial
 from statistics import median
 
 from wearable_vo2.errors import InputError
-from wearable_vo2.measures import Measure, parse_number, parse_sex, parse_sport, tidy
+from wearable_vo2.measures import parse_number, parse_sex, parse_sport, tidy
 from wearable_vo2.moments import day_parser
 from wearable_vo2.tables.header import ColumnTitle
 from wearable_vo2.tables.record import Value
@@ -113,7 +113,3 @@ def _only_with_a_unit(parse: Parser, doubt: str, text: str) -> Value:
     if _bare(text):
         raise InputError(doubt, "ambiguous_unit", "column")
     return parse(text)
-
-
-def parse_quantity(text: str, measure: Measure, unit: str) -> float:
-    return measure.parse(text, unit)

@@ -5,8 +5,6 @@ from typing import NamedTuple
 from wearable_vo2 import measures
 from wearable_vo2.measures import BEAT_UNITS, LENGTH_UNITS, M_PER_MILE, MASS_UNITS, Measure, spelt
 
-ML_PER_KG_MIN_PER_MET = 3.5
-
 
 class Column(NamedTuple):
     name: str
@@ -74,7 +72,7 @@ TEST_COLUMNS = (
     ),
     Column("systolic_mmhg", "systolic sbp systolicbp", Measure("systolic pressure", "mmHg", 60, 260)),
     Column("diastolic_mmhg", "diastolic dbp diastolicbp", Measure("diastolic pressure", "mmHg", 20, 160)),
-    Column("activity", "training weeklytraining", Measure("training", "h/week", 0, 40, _WEEKLY)),
+    Column("activity", "weeklytraining traininghours", Measure("training", "h/week", 0, 40, _WEEKLY)),
     Column("activity_code", "par parscore", Measure("activity code", "points", 0, 7)),
     Column("activity_level", "srpa", Measure("activity level", "points", 0, 4)),
     Column("activity_index", "paindex", Measure("activity index", "points", 0, 45)),
@@ -103,6 +101,9 @@ TEST_COLUMNS = (
 STUDY_COLUMNS = (
     Column("index", "", Measure("fitness index", "ml/kg/min", 5, 200)),
     Column("precision", "", Measure("precision", "", 1e-9, 1e9)),
+    Column("sessions", "", Measure("number of sessions", "", 0, 10_000)),
+    Column("hr_reserve", "", Measure("heart rate reserve", "bpm", 20, 200, BEAT_UNITS)),
+    Column("hr_max_sd", "", Measure("SD of the maximum heart rate", "bpm", 0, 50, BEAT_UNITS)),
 )
 
 COLUMNS = {column.name: column for column in (*TEST_COLUMNS, *STAGE_COLUMNS, *STUDY_COLUMNS)}

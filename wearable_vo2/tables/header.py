@@ -119,6 +119,3 @@ def _units_of(column: Column | None) -> dict[str, str]:
     """Each spelling of a unit, by its key."""
     spellings = (column.measure.unit, *column.measure.other_units) if column and column.measure else ()
     return {word_key(spelling): spelling for spelling in reversed(spellings)}
-
-
-Heading = ColumnTitle

@@ -44,7 +44,8 @@ def read_rows(headings: Sequence[ColumnTitle], lines: Sequence[Line]) -> Iterato
         for at, name, stage, readings in columns:
             reading = readings[texts[at]] if at < len(texts) else None
             if isinstance(reading, InputError):
-                is_gap = texts[at].strip() in _ZEROS  # how many programs write a blank
+                # Many programs write a blank as 0, and a lab's "Activity" may be anything.
+                is_gap = texts[at].strip() in _ZEROS or name == "activity"
                 faults.append((stage, Problem(number, name if stage is None else STAGES, str(reading), is_gap)))
             elif reading is not None and stage is None:
                 values[name] = reading

@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING
 from wearable_vo2.errors import InputError
 from wearable_vo2.intake.syncing import SyncResult, sync
 from wearable_vo2.progress import Progress
-from wearable_vo2.report.research.words import card_facts
+from wearable_vo2.report.research.clinic import card_facts
 from wearable_vo2.report.words import count
 from wearable_vo2.research.cohort import Cohort
-from wearable_vo2.research.monitoring.intake import Intake, add_table
+from wearable_vo2.research.monitoring.intake import Receipt, add_table
 from wearable_vo2.research.registry import Registry
 from wearable_vo2.research.training.card import TrainingSettings
 from wearable_vo2.tables.record import Table, problem_lines
@@ -73,7 +73,7 @@ def start_intake(site: Site, table: Table) -> Job[Notice]:
     return site.jobs.start(_TAKING_IN, work, lambda notice: notice)
 
 
-def _taken_in(table: Table, intake: Intake) -> Notice:
+def _taken_in(table: Table, intake: Receipt) -> Notice:
     if intake.is_empty:
         raise RowsError(f"{table.name}: no record could be taken in", intake.problems)
     sentences = [f"Took in {count(len(intake.entries), 'estimate')} and {count(intake.measurements, 'measured test')}."]

@@ -19,9 +19,8 @@ from wearable_vo2.research.monitoring.ledger import (
     read_ledger,
 )
 from wearable_vo2.research.predictor import Estimate, Predictor
-from wearable_vo2.research.predictors import find_predictor
+from wearable_vo2.research.predictors import SHIPPED, find_predictor
 from wearable_vo2.research.registry import Registry
-from wearable_vo2.research.shipped import SHIPPED
 from wearable_vo2.research.training.split import ONE_IN, lot
 from wearable_vo2.tables.cells import Spellings
 from wearable_vo2.tables.header import recognise
@@ -37,7 +36,7 @@ class _Visit(NamedTuple):
     sport: str
 
 
-class Intake(NamedTuple):
+class Receipt(NamedTuple):
     entries: list[Entry]  # the estimates that are new or corrected
     measurements: int  # likewise
     already_known: int
@@ -58,7 +57,7 @@ def monitored_model(home: Path | None = None) -> str:
     return f"v{promoted}" if promoted else SHIPPED
 
 
-def add_rows(rows: Iterable[Mapping[str, object]], model: str | None = None, home: Path | None = None) -> Intake:
+def add_rows(rows: Iterable[Mapping[str, object]], model: str | None = None, home: Path | None = None) -> Receipt:
     """`add_table` for a form or a program. A row whose `date` is blank is of today.
 
     Inputs and a `person` save an estimate. A `person` and a `vo2max` alone add the measured value later.
@@ -69,7 +68,7 @@ def add_rows(rows: Iterable[Mapping[str, object]], model: str | None = None, hom
     return add_table(table_from_rows({**row, day: row.get(day) or today} for row in given), model, home)
 
 
-def add_table(table: Table, model: str | None = None, home: Path | None = None) -> Intake:
+def add_table(table: Table, model: str | None = None, home: Path | None = None) -> Receipt:
     """Estimate each test that has inputs, and note each measured VO2max. Adding a table again changes nothing.
 
     Changed values for the same person, day and sport correct the earlier ones.
@@ -88,7 +87,7 @@ def add_table(table: Table, model: str | None = None, home: Path | None = None) 
         changed = _enter_measurements(ledger, measurements)
         _give_roles(ledger, [entry.record for entry in entries], earlier)
     known = len(by_visit) + len(measurements) - len(entries) - changed
-    return Intake(entries, changed, known, sorted(set(problems)))
+    return Receipt(entries, changed, known, sorted(set(problems)))
 
 
 def review(numbers: Collection[int], *, accept: bool, home: Path | None = None) -> None:

@@ -10,7 +10,7 @@ from wearable_vo2.errors import InputError
 from wearable_vo2.research.equations.subject import Subject
 from wearable_vo2.research.training.card import TrainingSettings
 from wearable_vo2.sports import SPORTS
-from wearable_vo2.tables.columns import TEST_COLUMNS, label_of
+from wearable_vo2.tables.columns import STUDY_COLUMNS, TEST_COLUMNS, label_of
 from wearable_vo2.tables.header import recognise
 from wearable_vo2.tables.record import STAGES, Record
 from wearable_vo2.workout import Series
@@ -51,7 +51,7 @@ def columns_behind(features: Sequence[str]) -> tuple[str, ...]:
 
 
 def choose_features(records: Sequence[Record], extra: Sequence[str], settings: TrainingSettings) -> tuple[str, ...]:
-    names = (*_USUAL, *extra)
+    names = (*_USUAL, *(column.name for column in STUDY_COLUMNS), *extra)
     filled = dict(zip(names, np.isfinite(feature_matrix(records, names)).mean(axis=0), strict=True))
     available = [name for name in names if filled[name]]
     usual = [name for name in _USUAL if filled[name] >= _LEAST_SHARE_FILLED]

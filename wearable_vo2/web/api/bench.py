@@ -4,14 +4,14 @@ from typing import Annotated
 
 from fastapi import APIRouter, Query, Response
 
-from wearable_vo2.report.research.rows import VERSION_COLUMNS, version_rows
+from wearable_vo2.report.research.clinic import VERSION_COLUMNS, version_rows
 from wearable_vo2.report.tabular import records
 from wearable_vo2.research.cohort import cohort_of
 from wearable_vo2.research.monitoring.intake import add_rows, remove_measured, review
 from wearable_vo2.research.monitoring.ledger import read_ledger
 from wearable_vo2.research.predict import PredictedRow, predict_rows
+from wearable_vo2.research.predictors import SHIPPED
 from wearable_vo2.research.registry import Registry
-from wearable_vo2.research.shipped import SHIPPED
 from wearable_vo2.research.training.card import TrainingSettings
 from wearable_vo2.tables.reader import table_from_rows
 from wearable_vo2.web.api import schemas

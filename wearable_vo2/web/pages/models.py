@@ -2,7 +2,7 @@
 
 from fastapi import APIRouter, Response
 
-from wearable_vo2.report.research.pages import dashboard_context
+from wearable_vo2.report.research.clinic import dashboard_context
 from wearable_vo2.research.registry import Registry
 from wearable_vo2.research.storage import bench_folder
 from wearable_vo2.tables.grid import MAX_TABLE_BYTES

@@ -1,3 +1,0 @@
-from wearable_vo2.tables.cells import parser_for
-
-__all__ = ["parser_for"]
