@@ -1,6 +1,8 @@
 import csv
 from datetime import date, timedelta
 
+import pytest
+
 
 def test_the_demo_says_that_it_is_simulated_and_what_to_try(run, home):
     result = run("demo")
@@ -34,3 +36,22 @@ def test_simulated_files_are_never_put_among_others(run, tmp_path):
     result = run("demo", "--keep", tmp_path)
     assert (result.exit_code, len(list(tmp_path.iterdir()))) == (2, 1)
     assert "not empty" in result.stderr
+
+
+def test_a_team_is_written_with_a_lab_that_reads_as_high_as_asked(run, tmp_path):
+    def measured(name, *options):
+        assert run("demo", "--team", tmp_path / name, "--athletes", 2, *options).exit_code == 0
+        tests = list(csv.DictReader((tmp_path / name / "lab-tests.csv").read_text("utf-8").splitlines()))
+        assert all(len(list((tmp_path / name / test["workouts"]).iterdir())) == 80 for test in tests)
+        return [float(test["vo2max"]) for test in tests]
+
+    true, high = measured("true"), measured("high", "--lab-bias", 10)
+    assert len(true) == 4
+    assert high == pytest.approx([1.1 * vo2max for vo2max in true], abs=0.11)
+    assert (tmp_path / "true/roster.csv").read_text("utf-8").count("athlete-0") == 2
+
+
+@pytest.mark.parametrize("options", [("--athletes", 3), ("--lab-bias", 0), ("--team", "unused", "--walker")])
+def test_options_that_would_do_nothing_are_refused(run, options):
+    result = run("demo", *options)
+    assert (result.exit_code, "--team" in result.stderr) == (2, True)

@@ -1,6 +1,6 @@
 import subprocess
 import sys
-from datetime import timedelta
+from datetime import date, timedelta
 from pathlib import Path
 
 import numpy as np
@@ -9,7 +9,7 @@ from numpy.testing import assert_allclose
 
 from wearable_vo2.pipeline import analyse
 from wearable_vo2.readers import read
-from wearable_vo2.simulation import FAULTS, Season, simulate, to_fit
+from wearable_vo2.simulation import FAULTS, HOT_NORTH, HOT_SOUTH, WALKER, Gear, Season, simulate, to_fit
 
 CHECKOUT = Path(__file__).parents[2]
 
@@ -58,3 +58,27 @@ def test_the_fixtures_are_what_the_script_writes(tmp_path):
         one, other = (read(path.read_bytes()).workouts[0] for path in paths)
         assert_allclose(one.cadence_rpm, other.cadence_rpm, atol=1)
         assert_allclose(one.distance_m, other.distance_m, atol=0.1)
+
+
+@pytest.mark.parametrize(("place", "hot_month", "cool_month"), [(HOT_NORTH, 7, 1), (HOT_SOUTH, 1, 7)])
+def test_summer_slows_an_athlete_of_constant_fitness(place, hot_month, cool_month):
+    def mean_mps(month, where):
+        season = Season(date(2025, month, 1), 2, 50, 50, ("running",), has_faults=False, step_s=60, place=where)
+        return np.mean([run.speed_mps.mean() for run in season.recordings()])
+
+    assert 0.93 < mean_mps(hot_month, place) / mean_mps(hot_month, None) < 0.97
+    assert mean_mps(cool_month, place) / mean_mps(cool_month, None) > 0.99
+
+
+def test_gear_changes_in_its_week_and_takes_turns_within_one():
+    old, new, strap = Gear("Old"), Gear("New", hr_reads=0.9), Gear("New", strap=True)
+    season = Season(weeks=2, sports=("running",), has_faults=False, step_s=60)
+    plain, geared = (list(own.recordings()) for own in (season, season._replace(gear=((0, old), (1, new), (1, strap)))))
+    assert [run.gear for run in geared] == [old] * 4 + [new, strap] * 2
+    assert_allclose(geared[4].hr_bpm, 0.9 * plain[4].hr_bpm, atol=1)
+
+
+def test_a_walker_walks():
+    for walk in WALKER._replace(weeks=3, step_s=60).recordings():
+        assert 0.6 < walk.speed_mps.mean() < 1.85
+        assert 85 < walk.hr_bpm.mean() < 130
