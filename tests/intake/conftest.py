@@ -1,5 +1,6 @@
 import pytest
 
+from tests.sources.conftest import take  # noqa: F401
 from wearable_vo2 import readers
 
 

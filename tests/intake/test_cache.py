@@ -8,6 +8,7 @@ import pytest
 
 from tests.exports import apple_export, fits, strava_export, summaries, write, zipped
 from wearable_vo2.intake import cache, collect
+from wearable_vo2.method import Method
 
 
 @pytest.fixture
@@ -42,6 +43,12 @@ def test_a_changed_file_or_table_is_read_again(tmp_path, home):
     status = file.stat()
     os.utime(write(file, fits([1])["1.fit"]), ns=(status.st_atime_ns, status.st_mtime_ns + 1))
     assert summaries(collect([file], home)) != before
+
+
+def test_other_filters_read_again_and_both_results_stay_cached(paths, home, decoded):
+    other = Method().changed({"minutes.warm_up_s": 900.0}).filters
+    found = [summaries(collect(paths[:1], home, filters=filters)) for filters in (None, other, None, other)]
+    assert (found[0] != found[1], found[:2] == found[2:], len(decoded)) == (True, True, 2)
 
 
 def test_what_other_code_cached_is_not_used(paths, home, decoded, monkeypatch):

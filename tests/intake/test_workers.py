@@ -4,13 +4,15 @@ import sys
 import pytest
 
 from tests.exports import fits, summaries, write
-from wearable_vo2.intake import collect, digest, workers
+from wearable_vo2 import workers
+from wearable_vo2.intake import collect, digesting
 
 UNGUARDED_SCRIPT = """
 import pathlib, sys, threading
-from wearable_vo2.intake import collect, workers
+from wearable_vo2 import workers
+from wearable_vo2.intake import collect
 workers._cores = lambda: 2
-workers._SOURCES_PER_SPAWNED_WORKER = 2
+workers._SPAWN_COST = 1
 workers.map = lambda _, rest: [] if not rest else sys.exit("read without the workers")
 if sys.argv[2] == "threaded":
     threading.Thread(target=threading.Event().wait, daemon=True).start()
@@ -34,15 +36,15 @@ def test_where_workers_cannot_start_the_work_is_still_done_with_progress(folder,
     def refuse(count):
         raise OSError("no semaphores")
 
-    monkeypatch.setattr(workers, "_SOURCES_PER_SPAWNED_WORKER", 2)
-    monkeypatch.setattr(workers, "_pool", refuse)
+    monkeypatch.setattr(workers, "_SPAWN_COST", 1)
+    monkeypatch.setattr(workers, "_start", refuse)
     steps = []
     assert len(summaries(collect([folder], home, lambda *step: steps.append(step)))) == 30
     assert steps[-1] == ("Reading workouts", 30, 30)
 
 
 def test_a_fault_on_one_file_spares_the_others(tmp_path, home, monkeypatch):
-    summarise = digest.summarise
-    monkeypatch.setattr(digest, "summarise", lambda run: summarise(run) if run.sport == "running" else 1 / 0)
+    summarise = digesting.summarise
+    monkeypatch.setattr(digesting, "summarise", lambda run, _: summarise(run) if run.sport == "running" else 1 / 0)
     intake = collect([write(tmp_path, fits([0]) | fits([1], sport="cycling"))], home)
     assert (len(summaries(intake)), "ZeroDivisionError" in intake.notes[0]) == (1, True)

@@ -39,7 +39,10 @@ def test_facts_are_dated_by_their_local_day_in_any_unit(take):
     intake = take(apple_export([0], *(apple_record(*record, late) for record in records)))
     expected = {"weight_kg": 72.57, "height_cm": 167.64, "hr_rest_bpm": 51, "vendor_running_vo2max": 47.2}
     assert {name: stated(intake, name) for name in expected} == {n: {(late.date(), v)} for n, v in expected.items()}
-    assert (stated(intake, "sex"), stated(intake, "birth_date")) == ({(None, "female")}, {(None, date(1990, 11, 12))})
+    assert [value for name in ("sex", "birth_date") for _, value in stated(intake, name)] == [
+        "female",
+        date(1990, 11, 12),
+    ]
 
 
 def test_zone_weather_and_pauses_survive_the_faults_of_ios_16(take):

@@ -69,7 +69,7 @@ def test_running_power_is_not_taken_for_a_power_meters_when_a_run_becomes_a_ride
 
 
 def test_a_table_past_the_limit_is_named_and_the_files_still_count(take, monkeypatch):
-    monkeypatch.setattr("wearable_vo2.sources.strava.table.MAX_TEXT_BYTES", 500)
+    monkeypatch.setattr("wearable_vo2.sources.strava.MAX_TEXT_BYTES", 500)
     intake = take(strava_export([0]))
     (note,) = intake.notes
     assert (len(summaries(intake)), "activities.csv: larger than the limit" in note) == (1, True)
@@ -95,6 +95,7 @@ def test_the_profile_is_dated_at_the_last_workout(take):
         ("04/03/1990", date(1990, 7, 1)),
         ("", None),
         ("31.02.1990", None),
+        ("room 12, shelf 3, box 90", None),
     ],
 )
 def test_birth_dates_in_any_language(take, written, born):

@@ -3,22 +3,18 @@
 import hashlib
 import re
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime
 from pathlib import Path
 
-from isal import igzip
-
+from wearable_vo2.deflate import gzip
 from wearable_vo2.errors import UnreadableError
 from wearable_vo2.home.folder import write_atomically
 from wearable_vo2.home.synced import WORKOUTS
 from wearable_vo2.progress import Progress
-from wearable_vo2.sources import record
-from wearable_vo2.sources.layout import RECORD_SUFFIX
-from wearable_vo2.sources.reading import read_source
+from wearable_vo2.sources.layout import vendor_named
 from wearable_vo2.sources.source import Source, cause_of, content_of
+from wearable_vo2.workers import in_parallel
 
-_THREADS = 4  # compressing, hashing and waiting for the disk all let other threads run
 _GZIP_MAGIC = b"\x1f\x8b"
 _FORMAT_SUFFIX = re.compile(r"(\.(?:fit|gpx|tcx|json))(?:\.gz)?$")
 
@@ -26,10 +22,9 @@ _FORMAT_SUFFIX = re.compile(r"(\.(?:fit|gpx|tcx|json))(?:\.gz)?$")
 def store_all(workouts: Sequence[tuple[Source, float]], home: Path, progress: Progress) -> list[str | UnreadableError]:
     """Store each source, given with its start as Unix time, and return its name in `workouts/` or why it has none."""
     names = []
-    with ThreadPoolExecutor(_THREADS) as pool:
-        for name in pool.map(lambda workout: _store(workout[0], workout[1], home), workouts):
-            names.append(name)
-            progress("Storing workouts", len(names), len(workouts))
+    for name in in_parallel(lambda workout: _store(workout[0], workout[1], home), workouts, threads=True):
+        names.append(name)
+        progress("Storing workouts", len(names), len(workouts))
     return names
 
 
@@ -52,12 +47,9 @@ def _store(source: Source, start_unix_s: float, home: Path) -> str | UnreadableE
 
 def _stored_form(source: Source) -> tuple[bytes, str]:
     """The original, gzipped; or a record of a workout that has no file of its own."""
-    if source.recording:
-        reading = read_source(source)
-        return record.pack(reading.workouts[0], reading.damage), RECORD_SUFFIX
+    if source.kind == "part" or source.name.endswith(".npz"):
+        return vendor_named(source.vendor).pack(source)
     content = content_of(source)
-    if source.kind == "record":
-        return content, RECORD_SUFFIX
     known_format = _FORMAT_SUFFIX.search(source.name.lower())
-    packed = content if content.startswith(_GZIP_MAGIC) else igzip.compress(content, mtime=0)
+    packed = content if content.startswith(_GZIP_MAGIC) else gzip.compress(content, mtime=0)
     return packed, (known_format[1] if known_format else "") + ".gz"

@@ -14,8 +14,7 @@ from typing import Any, NamedTuple
 from wearable_vo2.errors import InputError
 from wearable_vo2.facts import Facts
 from wearable_vo2.home.folder import write_atomically
-from wearable_vo2.sources.layout import RECORD_SUFFIX
-from wearable_vo2.sources.source import Kind, Labels, Source, cause_of, file_name, stamp_of
+from wearable_vo2.sources.source import Labels, Source, cause_of, file_name, stamp_of
 
 VERSION = 1
 INDEX = "synced.json"
@@ -41,11 +40,11 @@ class Synced(NamedTuple):
 
     def source(self, name: str, labels: Labels | None) -> Source:
         path = os.path.abspath(f"{self.home}/{WORKOUTS}/{name}")  # noqa: PTH100
-        kind: Kind = "record" if name.endswith(RECORD_SUFFIX) else "workout"
+        vendor = "apple" if name.endswith(".npz") else ""
         try:
-            return Source(path, path, stamp_of(path, os.stat(path)), kind, labels=labels)  # noqa: PTH116
+            return Source(path, path, stamp_of(path, os.stat(path)), "workout", labels=labels, vendor=vendor)  # noqa: PTH116
         except OSError as error:
-            return Source(path, path, path, kind, problem=f"{cause_of(error)}; sync its source again")
+            return Source(path, path, path, "workout", problem=f"{cause_of(error)}; sync its source again")
 
 
 def load_synced(home: Path) -> Synced:

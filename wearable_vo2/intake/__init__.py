@@ -1,9 +1,11 @@
-"""From paths to the summaries of their workouts: read in parallel, cached, and with duplicates marked."""
+"""From paths to a logbook of their workouts: read in parallel, cached, and with duplicates marked.
 
-from wearable_vo2.intake.collection import collect
-from wearable_vo2.intake.outcome import Logbook, LogEntry
-from wearable_vo2.intake.retrieval import load_workout
+A `Source` is read into a `Reading`, which is boiled down to a `Digest`, whose entries join the `Logbook`.
+"""
+
+from wearable_vo2.intake.collection import collect, load_workout, logbook_of
+from wearable_vo2.intake.logbook import Logbook, LogEntry
 
 Entry, Intake = LogEntry, Logbook
 
-__all__ = ["Entry", "Intake", "LogEntry", "Logbook", "collect", "load_workout"]
+__all__ = ["Entry", "Intake", "LogEntry", "Logbook", "collect", "load_workout", "logbook_of"]

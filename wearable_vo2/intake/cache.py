@@ -1,13 +1,14 @@
-"""Outcomes kept from earlier runs. The cache is disposable: whatever goes wrong with it only costs time."""
+"""Digests kept from earlier runs. The cache is disposable: whatever goes wrong with it only costs time."""
 
 import marshal
 import os
 import sqlite3
 import zlib
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from datetime import date
 from functools import cache
+from itertools import starmap
 from pathlib import Path
 from typing import Any
 
@@ -15,12 +16,14 @@ import numpy as np
 import platformdirs
 
 from wearable_vo2.facts import Facts
-from wearable_vo2.intake.outcome import Finding, Outcome
+from wearable_vo2.intake.logbook import Digest, LogEntry
+from wearable_vo2.method.filters import Filters
 from wearable_vo2.quality.summary import Summary
+from wearable_vo2.sources.source import Source
 
 MAX_BYTES = 200 * 10**6  # room for some 40,000 workouts
 
-_FILLED_BY = ("readers", "quality", "sources", "intake", "workout.py", "facts.py", "limits.py", "measures.py")
+_FILLED_BY = ("readers", "quality", "sources", "intake", "method")  # and the modules at the top of the package
 _KEYS_PER_QUERY = 900
 _LOCK_WAIT_S = 1.0
 _DAMAGED = ("SQLITE_CORRUPT", "SQLITE_NOTADB", "SQLITE_ERROR")
@@ -32,21 +35,23 @@ def cache_file() -> Path:
     return folder / "outcomes.sqlite"
 
 
-def recall(keys: Sequence[str]) -> list[Outcome | None]:
-    wanted = [_as_bytes(key) for key in keys]
+def recall(sources: Sequence[Source], filters: Filters) -> list[list[Digest]]:
+    """The digests of each source, or none."""
+    keys = _keys(sources, filters)
     found = {}
     with suppress(sqlite3.Error, OSError), _database() as database:
-        for first in range(0, len(wanted), _KEYS_PER_QUERY):
-            some = wanted[first : first + _KEYS_PER_QUERY]
+        for first in range(0, len(keys), _KEYS_PER_QUERY):
+            some = keys[first : first + _KEYS_PER_QUERY]
             query = f"SELECT key, value, checksum FROM outcomes WHERE key IN ({','.join('?' * len(some))})"
             for key, value, checksum in database.execute(query, some):
                 if isinstance(value, bytes) and checksum == _checksum(key, value):
-                    found[key] = _decoded(value)
-    return [found.get(key) for key in wanted]
+                    found[key] = value
+    return [_decoded(found[key], source) if key in found else [] for key, source in zip(keys, sources, strict=True)]
 
 
-def remember(outcomes: Mapping[str, Outcome]) -> None:
-    encoded = ((_as_bytes(key), _encoded(outcome)) for key, outcome in outcomes.items() if not outcome.passing)
+def remember(read: Iterable[tuple[Source, list[Digest]]], filters: Filters) -> None:
+    lasting = [(source, digests) for source, digests in read if not any(digest.passing for digest in digests)]
+    encoded = zip(_keys([source for source, _ in lasting], filters), starmap(_encoded, lasting), strict=True)
     with suppress(sqlite3.Error, OSError), _database() as database:
         _forget_the_oldest_if_full(database)
         rows = ((key, value, _checksum(key, value)) for key, value in encoded)
@@ -86,21 +91,34 @@ def _checksum(key: bytes, value: bytes) -> int:
 @cache
 def _code_fingerprint() -> int:
     package = Path(__file__).parent.parent
-    files = [package / name for name in _FILLED_BY if name.endswith(".py")]
-    for name in _FILLED_BY:
-        for folder, subfolders, names in os.walk(package / name):
+    files = list(package.glob("*.py"))
+    for part in _FILLED_BY:
+        for folder, subfolders, names in os.walk(package / part):
             subfolders[:] = set(subfolders) - {"__pycache__"}
-            files += (Path(folder, name) for name in names if name.endswith(".py"))
+            files += (Path(folder, name) for name in names)
     return zlib.crc32(b"".join(file.read_bytes() for file in sorted(files, key=str)), marshal.version)
 
 
-def _as_bytes(key: str) -> bytes:
-    return key.encode(errors="surrogatepass")
+def _keys(sources: Sequence[Source], filters: Filters) -> list[bytes]:
+    method = zlib.crc32(repr(filters).encode())
+    return [f"{method} {source.key}".encode(errors="surrogatepass") for source in sources]
 
 
-def _encoded(outcome: Outcome) -> bytes:
-    findings = [(summary and _plain(summary), *rest) for summary, *rest in outcome.findings]
-    return marshal.dumps((findings, list(map(_plain, outcome.facts)), outcome.routine, outcome.recording))
+def _encoded(source: Source, digests: list[Digest]) -> bytes:
+    """Names are kept from the source's own name on, since the same source may be reached by another."""
+    return marshal.dumps(
+        [
+            (
+                file.removeprefix(source.name),
+                export.removeprefix(source.name) if export.startswith(source.name) else None,
+                [(summary and _plain(summary), *rest) for _, summary, *rest in entries],
+                list(map(_plain, facts)),
+                routine,
+                recording,
+            )
+            for file, export, entries, facts, routine, recording, _ in digests
+        ]
+    )
 
 
 def _plain(values: Sequence[Any]) -> list[Any]:
@@ -108,14 +126,18 @@ def _plain(values: Sequence[Any]) -> list[Any]:
     return [v.toordinal() if isinstance(v, date) else v.item() if isinstance(v, np.generic) else v for v in values]
 
 
-def _decoded(value: bytes) -> Outcome:
-    findings, facts, routine, recording = marshal.loads(value)
-    return Outcome(
-        [Finding(summary and Summary._make(summary), *rest) for summary, *rest in findings],
-        [
-            Facts(day and date.fromordinal(day), sex, born and date.fromordinal(born), *rest)
-            for day, sex, born, *rest in facts
-        ],
-        routine,
-        recording=recording,
-    )
+def _decoded(value: bytes, source: Source) -> list[Digest]:
+    return [
+        Digest(
+            source.name + file,
+            source.export if export is None else source.name + export,
+            [LogEntry(source.name + file, summary and Summary._make(summary), *rest) for summary, *rest in entries],
+            [
+                Facts(day and date.fromordinal(day), sex, born and date.fromordinal(born), *rest)
+                for day, sex, born, *rest in facts
+            ],
+            routine,
+            recording,
+        )
+        for file, export, entries, facts, routine, recording in marshal.loads(value)
+    ]

@@ -1,40 +1,72 @@
-"""Everything that some paths hold, as entries, facts and notes."""
+"""Everything that some paths hold, out of the cache where possible and otherwise by reading it."""
 
 # ruff: noqa: PTH100, PTH110
 
 import os
 from bisect import bisect_left
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from functools import partial
 from pathlib import Path
 
-from wearable_vo2.intake.gathering import Found, facts_in, gather
-from wearable_vo2.intake.outcome import Logbook, LogEntry
+from wearable_vo2.errors import InputError
+from wearable_vo2.intake import cache
+from wearable_vo2.intake.duplicates import with_duplicates_marked
+from wearable_vo2.intake.logbook import Digest, Logbook, LogEntry, facts_in
+from wearable_vo2.method import Method
+from wearable_vo2.method.filters import Filters
 from wearable_vo2.progress import Progress, silently
+from wearable_vo2.quality.summary import summarise
 from wearable_vo2.sources.disk import sources_at
-from wearable_vo2.sources.duplicates import Copy, merge_duplicates
-from wearable_vo2.sources.source import Source, cause_of
+from wearable_vo2.sources.source import CONTAINERS, Source, cause_of
+from wearable_vo2.workout import Workout
 
 Paths = Sequence[str | os.PathLike[str]]
 
+_SAVE_EVERY = 200  # while the workers are busy; an interrupted run then keeps most of its work, too
+_LEAST_FOR_A_WORKER = 12  # fewer files are read before it has paid for its start
 _MOST_FILE_NOTES = 10
 _NOTHING_SYNCED = "No PATH was given and nothing has been synced into {}: give a PATH, or run `wearable-vo2 sync PATH`."
 
 
-def collect(paths: Paths, home: Path, progress: Progress = silently) -> Logbook:
+def collect(paths: Paths, home: Path, progress: Progress = silently, filters: Filters | None = None) -> Logbook:
     """Read these files, folders and archives or, with none, what was synced. Bad input becomes notes, not errors."""
     if not paths:
-        return _collect_synced(home, progress)
+        return _collect_synced(home, progress, filters)
     sources, notes = survey(paths)
-    found = gather(sources, progress)
-    entries = entries_in(found)
-    return Logbook(entries, facts_in(found), notes + notes_on(entries) + empty_path_notes(paths, found))
+    digests = digests_of(sources, progress, filters)
+    entries = entries_in(digests)
+    return Logbook(entries, facts_in(digests), notes + notes_on(entries) + empty_path_notes(paths, digests))
+
+
+def logbook_of(workouts: Iterable[Workout], filters: Filters | None = None) -> Logbook:
+    """Of workouts that a program already holds."""
+    filters = filters or Method().filters
+    entries = [LogEntry(f"workout {number}", summarise(workout, filters)) for number, workout in enumerate(workouts, 1)]
+    return Logbook(with_duplicates_marked(entries), [], [])
+
+
+def load_workout(paths: Paths, home: Path, file: str, start_unix_s: float, progress: Progress = silently) -> Workout:
+    """The samples, which the cache does not keep, behind an entry that `collect` gave for the same paths."""
+    from wearable_vo2.home.synced import load_synced
+    from wearable_vo2.sources.archives import unpacked
+    from wearable_vo2.sources.reading import labelled, read_source
+
+    workouts: list[Workout] = []
+    for source in survey(paths)[0] if paths else load_synced(home).sources():
+        if file.startswith(source.name):
+            with unpacked(source, progress) as inside:
+                for own in (each for each in inside if each.name == file and not each.problem):
+                    workouts += labelled(read_source(own), own.labels).workouts
+    if not workouts:
+        raise InputError(f"{file}: the workout is no longer there")
+    return min(workouts, key=lambda workout: abs(workout.start_unix_s - start_unix_s))
 
 
 def survey(paths: Paths) -> tuple[list[Source], list[str]]:
     """The sources at these paths, each once, and a note for each path that is not there."""
     sources: dict[str, Source] = {}
     notes = []
-    for path in _as_text(paths):
+    for path in map(os.fspath, paths):
         try:
             for source in sources_at(path):
                 if source.stamp not in sources or source.labels:
@@ -44,20 +76,31 @@ def survey(paths: Paths) -> tuple[list[Source], list[str]]:
     return list(sources.values()), _collapsed(notes)
 
 
-def entries_in(found: Sequence[Found]) -> list[LogEntry]:
-    entries: list[LogEntry] = []
-    copies, positions = [], []
-    for one in found:
-        for summary, problem, damage, labelled, inner_name in one.findings:
-            if summary:
-                positions.append(len(entries))
-                copies.append(Copy(summary, labelled))
-            entries.append(LogEntry(one.source.name + inner_name, summary, problem, damage))
-    for kept, (summary, others) in merge_duplicates(copies).items():
-        entry = entries[positions[kept]] = entries[positions[kept]]._replace(summary=summary)
-        for other in others:
-            entries[positions[other]] = entries[positions[other]]._replace(duplicate_of=entry.file)
-    return entries
+def digests_of(sources: Sequence[Source], progress: Progress, filters: Filters | None = None) -> list[Digest]:
+    """In order: one for each file, and for a container those of the files in it that gave anything."""
+    filters = filters or Method().filters
+    found = cache.recall(sources, filters)
+    unread = []
+    for place, source in enumerate(sources):
+        if source.problem:
+            entry = LogEntry(source.name, None, source.problem)
+            found[place] = [Digest(source.name, source.export, [entry], [], passing=source.passing)]
+        elif not found[place] and source.kind in CONTAINERS:
+            found[place] = _read_container(source, progress, filters)
+        elif not found[place]:
+            unread.append(place)
+    if unread:
+        for place, digest in zip(unread, _read([sources[place] for place in unread], progress, filters), strict=True):
+            found[place] = [digest]
+    return [
+        digest._replace(entries=[]) if digest.routine and not source.named else digest
+        for source, digests in zip(sources, found, strict=True)
+        for digest in digests
+    ]
+
+
+def entries_in(digests: Sequence[Digest]) -> list[LogEntry]:
+    return with_duplicates_marked([entry for digest in digests for entry in digest.entries])
 
 
 def notes_on(entries: Sequence[LogEntry]) -> list[str]:
@@ -73,16 +116,43 @@ def notes_on(entries: Sequence[LogEntry]) -> list[str]:
     return _collapsed(notes)
 
 
-def empty_path_notes(paths: Paths, found: Sequence[Found]) -> list[str]:
+def empty_path_notes(paths: Paths, digests: Sequence[Digest]) -> list[str]:
     """For each folder or archive that gave nothing, not even a problem."""
-    files = {one.source.name for one in found if one.findings}
-    others = [path for path in _as_text(paths) if path not in files and os.path.exists(path)]
+    files = {digest.file for digest in digests if digest.entries}
+    others = [path for path in map(os.fspath, paths) if path not in files and os.path.exists(path)]
     names = sorted(map(os.path.abspath, files)) if others else []
     return _collapsed([f"{path}: holds no workout" for path in others if not _any_within(path, names)])
 
 
-def _as_text(paths: Paths) -> list[str]:
-    return [os.fspath(path) for path in paths]
+def _read(sources: Sequence[Source], progress: Progress, filters: Filters) -> list[Digest]:
+    from wearable_vo2.intake.digesting import digest  # with the readers, which a warm run never needs
+    from wearable_vo2.workers import in_parallel
+
+    digests, unsaved = [], []
+    results = in_parallel(partial(digest, filters=filters), sources, least_each=_LEAST_FOR_A_WORKER)
+    for result, source in zip(results, sources, strict=True):
+        digests.append(result)
+        unsaved.append((source, [result]))
+        progress("Reading workouts", len(digests), len(sources))
+        if len(unsaved) == _SAVE_EVERY:
+            cache.remember(unsaved, filters)
+            unsaved = []
+    cache.remember(unsaved, filters)
+    return digests
+
+
+def _read_container(container: Source, progress: Progress, filters: Filters) -> list[Digest]:
+    from wearable_vo2.sources.archives import unpacked
+
+    with unpacked(container, progress) as sources:
+        digests = [
+            each for each in digests_of(sources, progress, filters) if each.entries or each.facts or each.passing
+        ]
+    if not any(digest.entries for digest in digests):
+        entry = LogEntry(container.name, None, "holds no workout")
+        digests.append(Digest(container.name, container.export, [entry], [], routine=True))
+    cache.remember([(container, digests)], filters)
+    return digests
 
 
 def _any_within(path: str, sorted_names: Sequence[str]) -> bool:
@@ -100,11 +170,11 @@ def _collapsed(notes: list[str]) -> list[str]:
     return [*notes[:_MOST_FILE_NOTES], f"... and {len(notes) - _MOST_FILE_NOTES:,} more files with a problem"]
 
 
-def _collect_synced(home: Path, progress: Progress) -> Logbook:
+def _collect_synced(home: Path, progress: Progress, filters: Filters | None) -> Logbook:
     from wearable_vo2.home.synced import load_synced
 
     synced = load_synced(home)
-    found = gather(synced.sources(), progress)
-    entries = entries_in(found)
-    facts = list(dict.fromkeys([*synced.facts, *facts_in(found)]))
+    digests = digests_of(synced.sources(), progress, filters)
+    entries = entries_in(digests)
+    facts = list(dict.fromkeys([*synced.facts, *facts_in(digests)]))
     return Logbook(entries, facts, notes_on(entries) if entries else [_NOTHING_SYNCED.format(home)])

@@ -13,11 +13,12 @@ from wearable_vo2.home.folder import home_folder
 from wearable_vo2.home.stored_files import remove_drafts, store_all
 from wearable_vo2.home.synced import Labelling, Synced, can_restore_earlier, load_synced, restore_earlier, save_synced
 from wearable_vo2.intake import cache
-from wearable_vo2.intake.collection import Paths, empty_path_notes, entries_in, notes_on, survey
-from wearable_vo2.intake.gathering import Found, facts_in, gather, last_days
+from wearable_vo2.intake.collection import Paths, digests_of, empty_path_notes, entries_in, notes_on, survey
+from wearable_vo2.intake.logbook import Digest, facts_in, last_days
+from wearable_vo2.method import Method
 from wearable_vo2.progress import Progress, silently
 from wearable_vo2.sources.archives import unpacked
-from wearable_vo2.sources.source import CONTAINERS, Source, cause_of
+from wearable_vo2.sources.source import Source, cause_of
 
 
 class SyncResult(NamedTuple):
@@ -37,7 +38,8 @@ def sync(paths: Paths, home: str | Path | None = None, progress: Progress = sile
     load_synced(folder)  # a damaged index is better refused before the work than after it
     sources, notes = survey(paths)
     with ExitStack() as open_archives:
-        found = gather([inner for source in sources for inner in _inside(source, open_archives, progress)], progress)
+        sources = [inner for source in sources for inner in open_archives.enter_context(unpacked(source, progress))]
+        found = digests_of(sources, progress)
         entries = entries_in(found)
         notes += notes_on(entries) + empty_path_notes(paths, found)
         workouts = sum(entry.summary is not None for entry in entries)
@@ -45,7 +47,7 @@ def sync(paths: Paths, home: str | Path | None = None, progress: Progress = sile
             raise InputError("; ".join(notes) or "no workout found")
         try:
             with _locked(folder, progress):
-                added = _take_in(found, load_synced(folder), progress)
+                added = _take_in(sources, found, load_synced(folder), progress)
         except OSError as error:
             raise InputError(f"cannot sync into {folder}: {cause_of(error)}. What it held is unchanged") from None
     skipped = len(entries) - workouts + added.skipped
@@ -66,11 +68,6 @@ def undo_sync(home: str | Path | None = None, progress: Progress = silently) -> 
         return files - len(load_synced(folder).files)
 
 
-def _inside(source: Source, open_archives: ExitStack, progress: Progress) -> list[Source]:
-    is_container = source.kind in CONTAINERS and not source.problem
-    return open_archives.enter_context(unpacked(source, progress)) if is_container else [source]
-
-
 @contextmanager
 def _locked(home: Path, progress: Progress) -> Iterator[None]:
     """The system releases the lock of a killed process, so waiting for it is safe."""
@@ -87,13 +84,13 @@ def _locked(home: Path, progress: Progress) -> Iterator[None]:
         lock.release()
 
 
-def _take_in(found: Sequence[Found], synced: Synced, progress: Progress) -> SyncResult:
+def _take_in(sources: Sequence[Source], found: Sequence[Digest], synced: Synced, progress: Progress) -> SyncResult:
     """Every distinct recording is stored, duplicates too, so that no judgement of ours can lose a file."""
     remove_drafts(synced.home)
-    before = gather(synced.sources(), progress)
-    names = {one.outcome.recording: name for name, one in zip(sorted(synced.files), before, strict=True)}
-    incoming = [one for one in found if one.outcome.recording]
-    unknown = {one.outcome.recording: one for one in incoming if one.outcome.recording not in names}
+    before = digests_of(synced.sources(), progress)
+    names = {one.recording: name for name, one in zip(sorted(synced.files), before, strict=True)}
+    incoming = [(source, one) for source, one in zip(sources, found, strict=True) if one.recording]
+    unknown = {one.recording: (source, one) for source, one in incoming if one.recording not in names}
     added, failures = _store(unknown, synced, progress)
     names |= added
 
@@ -101,7 +98,7 @@ def _take_in(found: Sequence[Found], synced: Synced, progress: Progress) -> Sync
     for source, outcome in incoming:
         if name := names.get(outcome.recording):
             files[name] = _newer(files.get(name), source, export_days.get(source.export))
-    after = gather(synced._replace(files=files).sources(), progress)
+    after = digests_of(synced._replace(files=files).sources(), progress)
     known_facts = {*synced.facts, *facts_in(after)}
     new_facts = [fact for fact in facts_in(found) if fact not in known_facts]
     if files != synced.files or new_facts:
@@ -110,13 +107,16 @@ def _take_in(found: Sequence[Found], synced: Synced, progress: Progress) -> Sync
     return SyncResult(new, 0, len(failures), len(new_facts), failures)
 
 
-def _store(unknown: dict[str, Found], synced: Synced, progress: Progress) -> tuple[dict[str, str], list[str]]:
+def _store(
+    unknown: dict[str, tuple[Source, Digest]], synced: Synced, progress: Progress
+) -> tuple[dict[str, str], list[str]]:
     """The stored names, and a note for each source that can no longer be read. The copies need no second decoding."""
-    firsts = ((source, outcome.findings[0].summary) for source, outcome in unknown.values())
+    firsts = ((source, outcome.entries[0].summary) for source, outcome in unknown.values())
     results = store_all([(source, first.start_unix_s) for source, first in firsts if first], synced.home, progress)
     names = {recording: name for recording, name in zip(unknown, results, strict=True) if isinstance(name, str)}
     originals = ((name, unknown[recording]) for recording, name in names.items())
-    cache.remember({synced.source(name, source.labels).key: outcome for name, (source, outcome) in originals})
+    copies = ((synced.source(name, source.labels), one) for name, (source, one) in originals)
+    cache.remember([(copy, [one._replace(file=copy.name, export="")]) for copy, one in copies], Method().filters)
     return names, [str(result) for result in results if not isinstance(result, str)]
 
 
@@ -126,5 +126,5 @@ def _newer(stored: Labelling | None, source: Source, export_day: date | None) ->
     return Labelling(source.labels, as_of) if source.labels and (not stored or as_of >= stored.as_of) else stored
 
 
-def _distinct_workouts(found: Sequence[Found]) -> int:
+def _distinct_workouts(found: Sequence[Digest]) -> int:
     return sum(bool(entry.summary) and not entry.duplicate_of for entry in entries_in(found))

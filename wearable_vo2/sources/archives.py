@@ -1,22 +1,18 @@
-"""Opening zips and Apple exports, to any allowed depth, into the sources they hold."""
+"""Opening zips and vendors' bundles, to any allowed depth, into the sources they hold."""
 
+import atexit
 import shutil
-import struct
 import tempfile
-import zipfile
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 
 from wearable_vo2.errors import UnreadableError
 from wearable_vo2.limits import MAX_ARCHIVE_BYTES, MAX_ARCHIVE_FILES, MAX_ZIP_DEPTH
 from wearable_vo2.progress import Progress
-from wearable_vo2.sources.layout import is_hidden, recognise
+from wearable_vo2.sources import zips
+from wearable_vo2.sources.layout import is_hidden, recognise, vendor_named
 from wearable_vo2.sources.source import CONTAINERS, Source, cause_of, file_name, opened
-
-_TAIL_BYTES = 1 << 17  # holds the end records, even after the longest comment
-_ZIP64_END = b"PK\x06\x06"
-_ZIP64_COUNT = struct.Struct("<32xQ")
 
 
 class _TooDeepError(Exception):
@@ -28,79 +24,82 @@ class _TooLargeError(Exception):
 
 
 @contextmanager
-def unpacked(container: Source, progress: Progress) -> Iterator[list[Source]]:
-    """All that is inside, readable until the block ends. What cannot be opened is a source with a problem."""
-    with tempfile.TemporaryDirectory(prefix="wearable-vo2-") as scratch:
+def unpacked(source: Source, progress: Progress) -> Iterator[list[Source]]:
+    """All that is inside, readable until the block ends; or the source itself, if it is no container.
+
+    What cannot be opened is a source with a problem.
+    """
+    unpacking = _Unpacking(progress)
+    try:
         try:
-            sources = _Unpacking(Path(scratch), progress).contents(container, depth=1)
+            sources = unpacking.contents(source, depth=1)
         except _TooLargeError as error:
-            sources = [container._replace(problem=f"refused: {error}")]
+            sources = [source._replace(problem=f"refused: {error}")]
         yield sources
+    finally:
+        unpacking.clean_up()
 
 
 class _Unpacking:
     """One archive being opened, and how much of its limits it has used."""
 
-    def __init__(self, scratch: Path, progress: Progress) -> None:
-        self._scratch = scratch
+    def __init__(self, progress: Progress) -> None:
         self._progress = progress
+        self._copies: list[Path] = []
         self._files = 0
         self._bytes = 0
 
-    def contents(self, container: Source, depth: int) -> list[Source]:
+    def contents(self, source: Source, depth: int) -> list[Source]:
+        if source.kind not in CONTAINERS or source.problem:
+            return [source]
         try:
-            if container.kind == "zip":
-                return self._zip_contents(container, depth)
-            from wearable_vo2.sources.apple.export import read_export
-
-            return read_export(container, self._progress)
+            if source.kind == "zip":
+                return self._zip_contents(source, depth)
+            return vendor_named(source.vendor).unpack(source, self._progress)
         except (OSError, UnreadableError) as error:
-            return [container._replace(problem=cause_of(error), passing=isinstance(error, OSError))]
+            return [source._replace(problem=cause_of(error), passing=isinstance(error, OSError))]
         except _TooDeepError:
             if depth > 2:
                 raise
-            return [container._replace(problem=f"refused: zips are nested more than {MAX_ZIP_DEPTH} deep")]
+            return [source._replace(problem=f"refused: zips are nested more than {MAX_ZIP_DEPTH} deep")]
+
+    def clean_up(self) -> None:
+        zips.close_all()
+        for copy in self._copies:
+            try:
+                copy.unlink(missing_ok=True)
+            except PermissionError:  # Windows keeps a file for as long as a worker has it open
+                atexit.register(copy.unlink, missing_ok=True)
 
     def _zip_contents(self, archive: Source, depth: int) -> list[Source]:
         if depth > MAX_ZIP_DEPTH:
             raise _TooDeepError
-        path = self._copy_to_disk(archive) if archive.member else archive.path
+        path = archive.path if archive.member is None else self._copy_to_disk(archive)
+        self._count(declared := zips.declared_count(path), 0)
+        members = zips.members_of(path)
+        self._count(len(members) - declared, 0)
         sources = recognise(
             Source(
                 name=f"{archive.name}/{member.filename}",
                 path=path,
                 stamp=f"{file_name(member.filename)} {member.file_size} {member.CRC}",
-                member=member,
+                member=place,
             )
-            for member in self._members(path)
+            for place, member in enumerate(members)
             if member.filename and not member.is_dir() and not _is_in_hidden_place(member.filename)
         )
-        self._count(0, sum(s.member.file_size for s in sources if s.member and s.kind != "apple_export"))
-        return [
-            inner
-            for source in sources
-            for inner in (self.contents(source, depth + 1) if source.kind in CONTAINERS else [source])
-        ]
+        self._count(0, sum(members[s.member].file_size for s in sources if s.member is not None and s.kind != "bundle"))
+        return [inner for source in sources for inner in self.contents(source, depth + 1)]
 
     def _copy_to_disk(self, nested: Source) -> str:
         """A zip is read by seeking, which a compressed member does not allow."""
         try:
-            with opened(nested) as content, tempfile.NamedTemporaryFile(dir=self._scratch, delete=False) as copy:
+            with opened(nested) as (content, _), tempfile.NamedTemporaryFile(suffix=".zip", delete=False) as copy:
+                self._copies.append(Path(copy.name))
                 shutil.copyfileobj(content, copy, 1 << 20)
         except OSError as error:
-            raise OSError(f"cannot be copied to {self._scratch.parent} for reading: {cause_of(error)}") from None
+            raise OSError(f"cannot be copied to {tempfile.gettempdir()} for reading: {cause_of(error)}") from None
         return copy.name
-
-    def _members(self, path: str) -> list[zipfile.ZipInfo]:
-        declared = _declared_count(path)
-        self._count(declared, 0)
-        try:
-            with zipfile.ZipFile(path) as archive:
-                members = archive.infolist()
-        except (zipfile.BadZipFile, NotImplementedError, ValueError):
-            raise UnreadableError("not a whole zip; if it was downloaded, download it again") from None
-        self._count(len(members) - declared, 0)
-        return members
 
     def _count(self, files: int, size_bytes: int) -> None:
         self._files += files
@@ -109,18 +108,6 @@ class _Unpacking:
             raise _TooLargeError(f"more than {MAX_ARCHIVE_FILES:,} files in one archive")
         if self._bytes > MAX_ARCHIVE_BYTES:
             raise _TooLargeError(f"more than {MAX_ARCHIVE_BYTES / 1e9:g} GB in one archive once decompressed")
-
-
-def _declared_count(path: str) -> int:
-    """How many files a very large zip says it has, known before its directory fills the memory. 0 for a small one."""
-    with Path(path).open("rb") as file:
-        file.seek(max(file.seek(0, 2) - _TAIL_BYTES, 0))
-        tail = file.read()
-    locator = tail.rfind(b"PK\x05\x06") - 20  # only a Zip64 archive has one, just before the usual end record
-    if locator >= 0 and tail.startswith(b"PK\x06\x07", locator):
-        with suppress(ValueError, struct.error):
-            return int(_ZIP64_COUNT.unpack_from(tail, tail.rindex(_ZIP64_END, 0, locator))[0])
-    return 0
 
 
 def _is_in_hidden_place(member_name: str) -> bool:

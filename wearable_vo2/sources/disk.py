@@ -1,12 +1,12 @@
 """What the given paths hold. A warm run spends its time here, so it works on plain strings rather than pathlib."""
 
-# ruff: noqa: PTH100, PTH116, PTH118, PTH120
+# ruff: noqa: PTH100, PTH116
 
 import os
 import stat
 from collections.abc import Iterable, Iterator
 
-from wearable_vo2.sources.layout import APPLE_ROUTES, as_named, is_hidden, recognise, with_routes
+from wearable_vo2.sources.layout import claimed, is_hidden, kind_of, recognise
 from wearable_vo2.sources.source import Source, cause_of, stamp_of
 
 
@@ -14,16 +14,15 @@ def sources_at(path: str) -> list[Source]:
     """The file itself, or whatever in the folder may be worth reading. Raises OSError if there is neither."""
     status = os.stat(path)
     if stat.S_ISDIR(status.st_mode):
-        return recognise(_files_under(path))
+        return recognise(files_under(path))
     source = Source(path, path, stamp_of(os.path.abspath(path), status), named=True)
     if not stat.S_ISREG(status.st_mode):
         return [source._replace(problem="not a file or folder")]
-    source = as_named(source)
-    routes = os.path.join(os.path.dirname(path), APPLE_ROUTES) if source.kind == "apple_export" else ""
-    return [with_routes(source, _files_under(routes)) if routes else source]
+    source = source._replace(kind=kind_of(source))
+    return [source] if source.kind == "workout" else claimed([source])
 
 
-def _files_under(folder: str) -> Iterable[Source]:
+def files_under(folder: str) -> Iterable[Source]:
     return _walk(os.path.normpath(folder), os.path.abspath(folder))
 
 

@@ -6,22 +6,18 @@ from wearable_vo2 import readers
 from wearable_vo2.facts import Facts
 from wearable_vo2.readers import Reading
 from wearable_vo2.readers.reading import believable
-from wearable_vo2.sources import garmin
-from wearable_vo2.sources.source import Labels, Source, content_of, file_name, head_of, local_day
+from wearable_vo2.sources.layout import vendor_named
+from wearable_vo2.sources.source import Labels, Source, content_of, head_of, local_day
 from wearable_vo2.workout import CYCLING, RUNNING, Workout
 
 
 def read_source(source: Source) -> Reading:
     """Raises OSError or UnreadableError."""
-    if source.kind == "apple_facts":
-        return Reading(facts=source.facts, routine=True)
-    if source.kind in ("garmin_table", "strava_table"):
-        return Reading(facts=believable(*_table_facts(source)), routine=True)
+    if source.vendor:
+        return vendor_named(source.vendor).read(source)
     if source.kind == "unknown" and not readers.recognises(head_of(source, readers.HEAD_BYTES)):
         return Reading(why_empty="not a FIT, GPX, TCX or Polar file, a zip or an Apple Health export", routine=True)
-    if source.kind == "garmin_upload" and garmin.is_other_upload(head_of(source, garmin.HEAD_BYTES)):
-        return Reading(routine=True)
-    return _read_workouts(source)
+    return readers.read(content_of(source))
 
 
 def labelled(reading: Reading, labels: Labels | None) -> Reading:
@@ -35,26 +31,6 @@ def labelled(reading: Reading, labels: Labels | None) -> Reading:
         workouts=tuple(_with_labels(workout, labels) for workout in reading.workouts),
         facts=reading.facts + believable(weighed),
     )
-
-
-def _table_facts(source: Source) -> list[Facts]:
-    if source.kind == "garmin_table":
-        return garmin.read_facts(content_of(source))
-    from wearable_vo2.sources.strava import profile
-
-    return profile.read_facts(file_name(source.name), content_of(source))
-
-
-def _read_workouts(source: Source) -> Reading:
-    if source.recording:
-        from wearable_vo2.sources.apple.workout import read_workout
-
-        return read_workout(source.recording, source.routes)
-    if source.kind == "record":
-        from wearable_vo2.sources.record import unpack
-
-        return unpack(content_of(source))
-    return readers.read(content_of(source))
 
 
 def _with_labels(workout: Workout, labels: Labels) -> Workout:

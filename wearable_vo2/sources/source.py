@@ -1,33 +1,24 @@
 """One thing to read, wherever it lives."""
 
 import os
-from collections.abc import Iterator
-from contextlib import contextmanager
+import zlib
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from datetime import date, timedelta
-from typing import IO, TYPE_CHECKING, Literal, NamedTuple
+from typing import IO, Any, Literal, NamedTuple
 
 from wearable_vo2.errors import UnreadableError
-from wearable_vo2.facts import Facts
 from wearable_vo2.limits import MAX_FILE_BYTES
-
-if TYPE_CHECKING:
-    from zipfile import ZipInfo
-
-    from wearable_vo2.sources.apple.workout import Recording
 
 Kind = Literal[
     "workout",  # named like a workout file
     "unknown",  # only its content can tell
+    "table",  # what an export says of the athlete
     "zip",
-    "apple_export",
-    "apple_workout",
-    "apple_facts",
-    "garmin_table",
-    "garmin_upload",  # most are all-day monitoring, which the tables already sum up
-    "strava_table",
-    "record",  # a synced workout that never had a file of its own
+    "bundle",  # a vendor's own file of many workouts
+    "part",  # one workout of a bundle
 ]
-CONTAINERS = ("zip", "apple_export")
+CONTAINERS = ("zip", "bundle")
 
 
 class Labels(NamedTuple):
@@ -45,28 +36,31 @@ class Labels(NamedTuple):
 class Source(NamedTuple):
     """Small enough to hand to a worker process."""
 
-    name: str  # as shown: the path, continued through any zips
+    name: str  # the path, continued through any zips
     path: str  # of the file on disk that holds it
     stamp: str  # changes whenever the content does
     kind: Kind = "unknown"
-    member: "ZipInfo | None" = None  # where it is in `path`, if that is a zip
+    member: int | None = None  # its place in the directory of `path`, if that is a zip
     named: bool = False  # the user pointed at this very file, so it is reported even if it is foreign
     labels: Labels | None = None
-    export: str = ""  # how the names of all sources in its vendor export begin
-    routes: tuple["Source", ...] = ()  # the GPX files that go with an Apple export or workout
-    recording: "Recording | None" = None  # an Apple workout's samples
-    facts: tuple[Facts, ...] = ()  # what an Apple export says of the athlete
+    export: str = ""  # how the names of all sources in its vendor's export begin
+    vendor: str = ""  # the module that reads it, if the readers cannot
+    carried: Any = None  # whatever that module needs for it
     problem: str = ""  # why it cannot be read, if that is already known
     passing: bool = False  # the problem lies with the system, and may be gone next time
 
     @property
     def key(self) -> str:
         """Equal for two sources only if reading them gives the same result."""
-        return f"{self.kind} {self.stamp} {self.labels}"
+        return f"{self.vendor} {self.kind} {self.stamp} {self.labels}"
 
 
 def stamp_of(path: str, status: os.stat_result) -> str:
     return f"{path} {status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
+
+
+def joint_stamp(sources: Iterable[Source]) -> int:
+    return zlib.crc32(repr([source.stamp for source in sources]).encode())
 
 
 def comparable(name: str) -> str:
@@ -89,26 +83,32 @@ def cause_of(error: Exception) -> str:
 
 
 @contextmanager
-def opened(source: Source) -> Iterator[IO[bytes]]:
-    """Raises OSError or UnreadableError, also while the content is being read."""
-    with open(source.path, "rb") as file:  # noqa: PTH123
-        if source.member is None:
-            yield file
-            return
-        from wearable_vo2.sources.zip_member import opened_member
+def opened(source: Source) -> Iterator[tuple[IO[bytes], int]]:
+    """The content and its size in bytes. Raises OSError or UnreadableError, also while it is being read."""
+    if source.member is None:
+        with open(source.path, "rb") as file:  # noqa: PTH123
+            yield file, os.fstat(file.fileno()).st_size
+    else:
+        from wearable_vo2.sources.zips import opened_member
 
-        with opened_member(file, source.member) as member:
+        with opened_member(source.path, source.member) as member:
             yield member
 
 
 def head_of(source: Source, size_bytes: int) -> bytes:
-    with opened(source) as content:
+    with opened(source) as (content, _):
         return content.read(size_bytes)
 
 
+def glance_at(source: Source) -> bytes:
+    """Enough to tell what a file is. Nothing if it cannot be read: that is reported once it is read in full."""
+    with suppress(OSError, UnreadableError):
+        return head_of(source, 1 << 16)
+    return b""
+
+
 def content_of(source: Source) -> bytes:
-    with opened(source) as content:
-        size_bytes = source.member.file_size if source.member else os.fstat(content.fileno()).st_size
+    with opened(source) as (content, size_bytes):
         if size_bytes > MAX_FILE_BYTES:
             raise UnreadableError(f"larger than the limit of {MAX_FILE_BYTES / 1e6:g} MB for one file")
         return content.read(size_bytes)

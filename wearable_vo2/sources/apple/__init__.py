@@ -1,1 +1,62 @@
-"""Apple Health's export: one huge XML file, and a GPX route for each outdoor workout."""
+"""Apple Health's export: one huge XML file, and a GPX route for each outdoor workout.
+
+The modules that read it bring lxml and the readers, which a warm run never needs, so they are imported late.
+"""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from wearable_vo2.progress import Progress
+from wearable_vo2.sources.disk import files_under
+from wearable_vo2.sources.source import Source, comparable, content_of, file_name, glance_at, joint_stamp
+
+if TYPE_CHECKING:
+    from wearable_vo2.readers import Reading
+
+_ROUTES = "workout-routes"
+_STORED, _STORED_AS_ARRAYS = ".apple.npz", ".workout.npz"
+
+
+def claim(files: list[Source]) -> list[Source]:
+    """The XML's name is translated, so it is known by its content."""
+    files = [
+        file._replace(kind="workout", vendor="apple") if file.name.endswith((_STORED, _STORED_AS_ARRAYS)) else file
+        for file in files
+    ]
+    for xml in [file for file in files if file.name.lower().endswith(".xml") and b"<HealthData" in glance_at(file)]:
+        folder = comparable(xml.name).removesuffix(file_name(xml.name).lower()) + _ROUTES + "/"
+        beside = files_under(str(Path(xml.path).with_name(_ROUTES))) if xml.named else files
+        routes = [file for file in beside if (xml.named or comparable(file.name).startswith(folder)) and _is_gpx(file)]
+        files = [file for file in files if file is not xml and not comparable(file.name).startswith(folder)]
+        stamp = f"{xml.stamp} {joint_stamp(routes)}"
+        files.append(xml._replace(kind="bundle", vendor="apple", export=xml.name, stamp=stamp, carried=routes))
+    return files
+
+
+def unpack(bundle: Source, progress: Progress) -> list[Source]:
+    from wearable_vo2.sources.apple.parts import parts_of
+
+    return parts_of(bundle, progress)
+
+
+def read(source: Source) -> "Reading":
+    from wearable_vo2.readers import Reading
+    from wearable_vo2.sources.apple import stored, workout
+
+    if source.kind == "table":
+        return Reading(facts=source.carried, routine=True)
+    return workout.read(source.carried.loaded()) if source.kind == "part" else stored.read(content_of(source))
+
+
+def pack(part: Source) -> tuple[bytes, str]:
+    from wearable_vo2.sources.apple import stored
+
+    return (stored.pack(part.carried.loaded()), _STORED) if part.kind == "part" else (content_of(part), _suffix(part))
+
+
+def _suffix(stored: Source) -> str:
+    return _STORED if stored.name.endswith(_STORED) else _STORED_AS_ARRAYS
+
+
+def _is_gpx(file: Source) -> bool:
+    return file.name.lower().endswith(".gpx")

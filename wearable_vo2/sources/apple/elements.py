@@ -10,9 +10,9 @@ import numpy as np
 from lxml import etree
 
 from wearable_vo2.facts import Facts, Sex
+from wearable_vo2.measures import CM_PER_INCH, KG_PER_LB, M_PER_MILE
 from wearable_vo2.readers.samples import Channel, Samples
 from wearable_vo2.readers.sports import Activity, activity_named
-from wearable_vo2.sources.apple.units import in_base_units
 from wearable_vo2.sources.source import file_name
 
 Element = etree._Element
@@ -20,9 +20,28 @@ Element = etree._Element
 _SEXES: dict[str, Sex] = {"HKBiologicalSexMale": "male", "HKBiologicalSexFemale": "female"}
 _CONTROL_BYTES = bytes(set(range(32)) - set(b"\t\n\r"))
 _LOCATION: dict[Channel, str] = {"latitude_deg": "latitude", "longitude_deg": "longitude", "altitude_m": "altitude"}
+_M_PER_INCH = CM_PER_INCH / 100
+_SIZES = {  # of the units, which follow the phone's settings
+    **dict.fromkeys(("count/min", "W", "kg", "m", "m/s", "s", "degC", "mL/min·kg", "mL/kg·min"), 1.0),
+    "count/s": 60.0,
+    "kW": 1000.0,
+    "g": 0.001,
+    "lb": KG_PER_LB,
+    "st": 14 * KG_PER_LB,
+    "cm": 0.01,
+    "km": 1000.0,
+    "in": _M_PER_INCH,
+    "ft": 12 * _M_PER_INCH,
+    "yd": 36 * _M_PER_INCH,
+    "mi": M_PER_MILE,
+    "km/hr": 1000 / 3600,
+    "mi/hr": M_PER_MILE / 3600,
+    "min": 60.0,
+    "hr": 3600.0,
+}
 
 
-class Heading(NamedTuple):
+class Outline(NamedTuple):
     """A workout before it is joined to its samples."""
 
     activity: Activity
@@ -33,6 +52,14 @@ class Heading(NamedTuple):
     distance_m: float | None
     air_temperature_c: float | None
     source_name: str
+    device: str
+
+
+def in_base_units(value: float, unit: str) -> float | None:
+    """In m, s, kg, W, °C or counts a minute. None for a unit that is not known."""
+    if unit == "degF":
+        return (value - 32) / 1.8
+    return value * _SIZES[unit] if unit in _SIZES else None
 
 
 def parsed(fragment: bytes) -> Element | None:
@@ -49,7 +76,7 @@ def athlete(me: Element) -> Facts:
     return facts
 
 
-def heading(workout: Element) -> Heading | None:
+def outline(workout: Element) -> Outline | None:
     """None if it has no readable start and end."""
     start, end = moment(workout, "startDate"), moment(workout, "endDate")
     if not start or not end:
@@ -58,7 +85,7 @@ def heading(workout: Element) -> Heading | None:
     kind = workout.get("workoutActivityType", "").removeprefix("HKWorkoutActivityType")
     sport = activity_named(kind).sport if kind in ("Running", "Cycling", "Other", "") else _words(kind)
     temperature, _, unit = metadata.get("HKWeatherTemperature", "").partition(" ")
-    return Heading(
+    return Outline(
         activity=Activity(sport, indoor=metadata.get("HKIndoorWorkout") == "1"),
         start_unix_s=start.timestamp(),
         end_unix_s=end.timestamp(),
@@ -67,6 +94,7 @@ def heading(workout: Element) -> Heading | None:
         distance_m=_distance_m(workout),
         air_temperature_c=_quantity(temperature, unit),
         source_name=workout.get("sourceName", ""),
+        device=workout.get("device", ""),
     )
 
 

@@ -14,11 +14,11 @@ from numpy.typing import NDArray
 
 from wearable_vo2.errors import UnreadableError
 from wearable_vo2.limits import MAX_FILE_BYTES
-from wearable_vo2.sources.apple.units import in_base_units
+from wearable_vo2.sources.apple.elements import in_base_units
 from wearable_vo2.workout import Series
 
 _RECORD_FIELDS = np.dtype(
-    [("start_unix_s", "u4"), ("end_unix_s", "u4"), ("value", "f4"), ("source", "u2"), ("day", "u2")]
+    [("start_unix_s", "u4"), ("end_unix_s", "u4"), ("value", "f4"), ("device", "u2"), ("day", "u2")]
 )
 Records = NDArray[np.void]
 
@@ -32,7 +32,8 @@ _TYPES = (
 # The lookaheads take the attributes in any order.
 _RECORD = re.compile(
     rb'<Record\s(?=(?>[^<]*?type=")HKQuantityTypeIdentifier(' + _TYPES + rb')")'
-    rb'(?=(?:[^<]*?sourceName="([^"]*))?)(?=[^<]*unit="([^"]*))(?=[^<]*value="(-?\d{1,9}(?:[.,]\d+)?(?:e-\d\d?)?)")'
+    rb'(?=(?:[^<]*?sourceName="([^"]*))?)(?=(?:[^<]*device="[^",]*, ([^"]*))?)'
+    rb'(?=[^<]*unit="([^"]*))(?=[^<]*value="(-?\d{1,9}(?:[.,]\d+)?(?:e-\d\d?)?)")'
     rb'(?=[^<]*startDate="(' + _MOMENT + rb'))(?=[^<]*endDate="(' + _MOMENT + rb"))"
 )
 _ELEMENT_START = re.compile(rb"<(Workout|WorkoutRoute|Me)\s[^<]*?(/?)>")
@@ -41,27 +42,29 @@ _ELEMENT_START = re.compile(rb"<(Workout|WorkoutRoute|Me)\s[^<]*?(/?)>")
 class Scan(NamedTuple):
     records: dict[str, Records]  # by type, in order of start
     elements: list[bytes]  # the XML of `Me`, each `Workout` and each route that stands outside its workout
+    devices: list[str]  # by the number in each record: the name of its source, a tab, and what it says of the hardware
     is_whole: bool
 
 
 def scan(content: IO[bytes], on_progress: Callable[[int], None]) -> Scan:
     """`on_progress` hears how many bytes have been read."""
     parts: dict[str, list[Records]] = defaultdict(list)
-    sources: dict[bytes, int] = defaultdict(lambda: len(sources) % 2**16)
+    devices: dict[tuple[bytes, bytes], int] = defaultdict(lambda: len(devices) % 2**16)
     elements: list[bytes] = []
     rest, bytes_read = b"", 0
     while chunk := content.read(_CHUNK_BYTES):
         text = rest + chunk
         found, end = _whole_elements(text)
         elements += found
-        for kind, records in _records(_RECORD.findall(text, 0, end), sources):
+        for kind, records in _records(_RECORD.findall(text, 0, end), devices):
             parts[kind].append(records)
         rest = text[end:]
         if len(rest) > MAX_FILE_BYTES:
             raise UnreadableError(f"an element is larger than the limit of {MAX_FILE_BYTES // 10**6} MB")
         bytes_read += len(chunk)
         on_progress(bytes_read)
-    return Scan({kind: _in_order(parts.pop(kind)) for kind in list(parts)}, elements, b"</HealthData" in rest)
+    names = [b"\t".join(device).decode(errors="replace") for device in devices]
+    return Scan({kind: _in_order(parts.pop(kind)) for kind in sorted(parts)}, elements, names, b"</HealthData" in rest)
 
 
 def _unix_s(moments: Sequence[bytes]) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
@@ -91,16 +94,16 @@ def _whole_elements(text: bytes) -> tuple[list[bytes], int]:
     return elements, len(text) if last_tag < 0 else last_tag
 
 
-def _records(rows: list[tuple[bytes, ...]], source_numbers: dict[bytes, int]) -> Iterator[tuple[str, Records]]:
-    for kind in {row[0] for row in rows}:
-        _, sources, units, values, starts, ends = zip(*(row for row in rows if row[0] == kind), strict=True)
+def _records(rows: list[tuple[bytes, ...]], numbers: dict[tuple[bytes, bytes], int]) -> Iterator[tuple[str, Records]]:
+    for kind in sorted({row[0] for row in rows}):
+        _, sources, hardware, units, values, starts, ends = zip(*(row for row in rows if row[0] == kind), strict=True)
         starts_unix_s, offsets_s = _unix_s(starts)
         records = np.empty(len(values), _RECORD_FIELDS)
         records["start_unix_s"] = starts_unix_s.clip(0, 2**32 - 1)
         records["end_unix_s"] = _unix_s(ends)[0].clip(records["start_unix_s"], 2**32 - 1)
         records["day"] = ((starts_unix_s + offsets_s) // 86400).clip(0, 2**16 - 1)
         records["value"] = _numbers(values) * _sizes(units)
-        records["source"] = [source_numbers[source] for source in sources]
+        records["device"] = [numbers[device] for device in zip(sources, hardware, strict=True)]
         yield kind.decode(), records[records["value"] >= 0]
 
 

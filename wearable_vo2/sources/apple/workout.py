@@ -1,6 +1,6 @@
 """One Apple workout, put together from its records and its route."""
 
-from collections.abc import Sequence
+import re
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -10,59 +10,88 @@ from wearable_vo2.errors import UnreadableError
 from wearable_vo2.readers import Reading
 from wearable_vo2.readers.gpx import read_route
 from wearable_vo2.readers.samples import Channel, Samples, build_workout, joined
-from wearable_vo2.sources.apple.elements import Heading
+from wearable_vo2.sources.apple import elements
+from wearable_vo2.sources.apple.elements import Outline
 from wearable_vo2.sources.apple.stream import Records
-from wearable_vo2.sources.source import Source, content_of
-from wearable_vo2.workout import Series
+from wearable_vo2.workout import Series, Workout
 
+_CHANNELS: dict[str, dict[Channel, str]] = {
+    "running": {"speed_mps": "RunningSpeed", "power_w": "RunningPower", "distance_m": "DistanceWalkingRunning"},
+    "cycling": {
+        "speed_mps": "CyclingSpeed",
+        "power_w": "CyclingPower",
+        "cadence_rpm": "CyclingCadence",
+        "distance_m": "DistanceCycling",
+    },
+}
 _LEAST_ROUTE_SHARE = 0.5  # of the workout's time, for the route to stand in for the watch's own distance
 _LONGEST_SAMPLE_S = 120
+_APPLE_WATCH = re.compile(r"hardware:Watch(\d+,\d+)")
+_STRAP = re.compile(r"\b(H7|H9|H10|HRM|TICKR|TRACKR|strap|Bluetooth Device)", re.IGNORECASE)
 
 
 class Recording(NamedTuple):
-    heading: Heading
-    channels: dict[Channel, Records]
-    points: list[Samples]  # positions written in the XML itself
-    lacks_route: bool  # it names a route file that the export does not hold
+    """All that an export holds of one workout."""
+
+    xml: list[bytes]  # its element, and then any route that stood outside it
+    records: dict[str, Records]  # by type
+    devices: dict[int, str]  # by their number in the records
+    routes: list[bytes]  # GPX
 
 
-def read_workout(recording: Recording, route_files: Sequence[Source]) -> Reading:
-    heading = recording.heading
-    damage = "its route is missing from the export" if recording.lacks_route else ""
-    route = joined(recording.points)
+def read(recording: Recording) -> Reading:
+    parsed = [element for element in map(elements.parsed, recording.xml) if element is not None]
+    if not (outline := elements.outline(parsed[0])):
+        raise UnreadableError("a workout whose dates cannot be read")
+    lacks_route = len(recording.routes) < sum(len(elements.route_files(element)) for element in parsed)
+    damage = "its route is missing from the export" if lacks_route else ""
+    route = joined([points for element in parsed for points in elements.inline_route(element)])
     try:
-        route = joined([route, *(read_route(content_of(file)) for file in route_files)])
+        route = joined([route, *map(read_route, recording.routes)])
     except UnreadableError as error:
         damage = f"its route cannot be read ({error})"
-    route = _within(route, heading)
-    parts = [Samples(np.array([heading.start_unix_s, heading.end_unix_s]), {}), route]
+    route = _within(route, outline)
+    parts = [Samples(np.array([outline.start_unix_s, outline.end_unix_s]), {}), route]
     covered_s = np.ptp(route.unix_s) if len(route.unix_s) else 0
-    has_route = covered_s > _LEAST_ROUTE_SHARE * (heading.end_unix_s - heading.start_unix_s)
-    for channel, records in recording.channels.items():
-        if len(records) and not (has_route and channel in ("speed_mps", "distance_m")):
-            records = _finest(_from_one_device(records))
-            parts.append(_within(_samples(channel, records), heading))
-            if channel == "hr_bpm" and _are_mostly_averages(records, heading):
-                damage = damage or "Apple Health has kept its heart rate only as averages over several minutes"
+    has_route = covered_s > _LEAST_ROUTE_SHARE * (outline.end_unix_s - outline.start_unix_s)
+    kinds: dict[Channel, str] = {"hr_bpm": "HeartRate", **_CHANNELS.get(outline.activity.sport, {})}
+    pulse_device = ""
+    for channel, kind in kinds.items():
+        if kind in recording.records and not (has_route and channel in ("speed_mps", "distance_m")):
+            records = _finest(_from_one_device(recording.records[kind]))
+            parts.append(_within(_samples(channel, records), outline))
+            if channel == "hr_bpm":
+                pulse_device = recording.devices[int(records["device"][0])]
+                if _are_mostly_averages(records, outline):
+                    damage = damage or "Apple Health has kept its heart rate only as averages over several minutes"
     workout = build_workout(
         joined(parts),
-        heading.activity,
-        pauses_unix_s=heading.pauses_unix_s,
-        utc_offset_s=heading.utc_offset_s,
-        total_distance_m=heading.distance_m,
+        outline.activity,
+        pauses_unix_s=outline.pauses_unix_s,
+        utc_offset_s=outline.utc_offset_s,
+        total_distance_m=outline.distance_m,
     )
     if workout is None:
         return Reading(why_empty="a workout with no valid time")
-    return Reading((replace(workout, air_temperature_c=heading.air_temperature_c),), damage=damage)
+    workout = replace(workout, air_temperature_c=outline.air_temperature_c)
+    return Reading((_with_sensors(workout, outline.device, pulse_device),), damage=damage)
 
 
-def _within(samples: Samples, heading: Heading) -> Samples:
-    return samples.select((samples.unix_s >= heading.start_unix_s) & (samples.unix_s <= heading.end_unix_s))
+def _with_sensors(workout: Workout, own_device: str, pulse_device: str) -> Workout:
+    """Health gives no serial numbers, and the names of its sources are often their owners'."""
+    if model := _APPLE_WATCH.search(f"{pulse_device} {own_device}"):
+        workout = replace(workout, watch=f"Apple Watch {model[1]}", watch_id=f"model {model[1]}")
+    is_wrist, is_strap = _APPLE_WATCH.search(pulse_device), _STRAP.search(pulse_device)
+    return replace(workout, hr_sensor="wrist" if is_wrist else "strap" if is_strap else "")
+
+
+def _within(samples: Samples, outline: Outline) -> Samples:
+    return samples.select((samples.unix_s >= outline.start_unix_s) & (samples.unix_s <= outline.end_unix_s))
 
 
 def _from_one_device(records: Records) -> Records:
     """The phone and the watch both count the same steps."""
-    return np.asarray(records[records["source"] == np.bincount(records["source"]).argmax()])
+    return np.asarray(records[records["device"] == np.bincount(records["device"]).argmax()])
 
 
 def _finest(records: Records) -> Records:
@@ -76,10 +105,10 @@ def _finest(records: Records) -> Records:
     return np.asarray(own[np.unique(own["start_unix_s"], return_index=True)[1]])
 
 
-def _are_mostly_averages(records: Records, heading: Heading) -> bool:
+def _are_mostly_averages(records: Records, outline: Outline) -> bool:
     """Health condenses the samples of workouts that are some months old."""
     spans_s = _spans_s(records)
-    return bool(2 * spans_s[spans_s > _LONGEST_SAMPLE_S].sum() > heading.end_unix_s - heading.start_unix_s)
+    return bool(2 * spans_s[spans_s > _LONGEST_SAMPLE_S].sum() > outline.end_unix_s - outline.start_unix_s)
 
 
 def _spans_s(records: Records) -> Series:

@@ -6,10 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.exports import strava_export, summaries, workout
-from wearable_vo2.intake import collect
-from wearable_vo2.quality.summary import summarise
+from wearable_vo2.intake import collect, logbook_of
 from wearable_vo2.simulation import to_fit, to_gpx, to_tcx
-from wearable_vo2.sources.duplicates import Copy, merge_duplicates
 
 RUN = workout()
 
@@ -18,12 +16,15 @@ def moved(recording, **by):
     return recording._replace(start=recording.start + timedelta(**by))
 
 
-def copies(*recordings):
-    return [Copy(summarise(recording.workout())) for recording in recordings]
+def marked(*recordings):
+    return logbook_of(recording.workout() for recording in recordings)
 
 
 def duplicates(*recordings):
-    return {kept: sorted(merged.duplicates) for kept, merged in merge_duplicates(copies(*recordings)).items()}
+    """By position, the copies of each workout that is kept."""
+    entries = marked(*recordings).entries
+    copies = ([at for at, entry in enumerate(entries) if entry.duplicate_of == kept.file] for kept in entries)
+    return {kept: others for kept, others in enumerate(copies) if others}
 
 
 def test_three_formats_count_once_and_name_the_kept_copy(take):
@@ -80,8 +81,8 @@ def test_workouts_on_a_clock_that_was_never_set_are_merged_only_if_identical():
 
 
 def test_a_treadmill_flag_outlives_its_copy():
-    (merged,) = merge_duplicates(copies(RUN._replace(indoor=True, hr_bpm=None), RUN)).values()
-    assert (merged.duplicates, merged.summary.indoor) == ([0], True)
+    (kept,) = summaries(marked(RUN._replace(indoor=True, hr_bpm=None), RUN))
+    assert (bool(kept.mean_hr_bpm), kept.indoor) == (True, True)
 
 
 def test_the_sport_set_in_strava_wins_over_the_watchs_own_copy(take):
@@ -89,19 +90,13 @@ def test_the_sport_set_in_strava_wins_over_the_watchs_own_copy(take):
     assert [summary.sport for summary in summaries(intake)] == ["cycling"]
 
 
-VERSIONS = copies(
-    RUN, RUN, RUN._replace(hr_bpm=None), moved(RUN, hours=3), workout(1), workout(1, step_s=2), workout(2)
-)
+VERSIONS = RUN, RUN, RUN._replace(hr_bpm=None), moved(RUN, hours=3), workout(1), workout(1, step_s=2), workout(2)
 
 
 @given(st.permutations(VERSIONS))
 def test_the_order_of_files_does_not_change_what_counts(shuffled):
-    def counted(given_copies):
-        dropped = {other for merged in merge_duplicates(given_copies).values() for other in merged.duplicates}
-        return {copy.summary for position, copy in enumerate(given_copies) if position not in dropped}
-
-    assert counted(shuffled) == counted(VERSIONS)
-    assert len(counted(shuffled)) == 3
+    counted = summaries(marked(*shuffled))
+    assert (counted, len(counted)) == (summaries(marked(*VERSIONS)), 3)
 
 
 def test_real_pairs_are_merged_and_real_multisport_legs_are_not(shared_data, home):

@@ -2,10 +2,11 @@
 
 from collections import deque
 from collections.abc import Sequence
-from typing import NamedTuple
+from functools import reduce
 
 import numpy as np
 
+from wearable_vo2.intake.logbook import LogEntry
 from wearable_vo2.quality.summary import SEGMENT_S, Summary
 from wearable_vo2.workout import UNKNOWN_SPORT, Series
 
@@ -16,38 +17,35 @@ _CLOCK_SET_UNIX_S = 915_148_800  # 1999: workouts before it all start when their
 _MOST_NEIGHBOURS = 32  # keeps the time linear however many workouts claim the same day
 _LEAST_SHARED = 0.5  # of a workout's minutes, for it to be a copy of another
 _CLEARLY_MORE = 1.1
+_SAME_PULSE_BPM = 1  # between the means of two exports of one recording
 
 
-class Copy(NamedTuple):
-    summary: Summary
-    labelled: bool = False  # the athlete set its sport
-
-
-class Merged(NamedTuple):
-    summary: Summary  # of the copy that is kept, with what only the others knew
-    duplicates: list[int]
-
-
-def merge_duplicates(copies: Sequence[Copy]) -> dict[int, Merged]:
-    """By position, each workout that is kept in place of others. Of equal copies, the first is kept."""
-    merged: dict[int, Merged] = {}
+def with_duplicates_marked(entries: Sequence[LogEntry]) -> list[LogEntry]:
+    """Each duplicate names the copy that is kept, which gains what only the others knew. Of equals, the first is."""
+    summaries = {place: entry.summary for place, entry in enumerate(entries) if entry.summary}
+    marked = list(entries)
+    duplicates: dict[int, list[int]] = {}
     recent: deque[int] = deque(maxlen=_MOST_NEIGHBOURS)
-    for new in sorted(range(len(copies)), key=lambda position: copies[position].summary.start_unix_s):
-        start_unix_s = copies[new].summary.start_unix_s
-        while recent and _end_unix_s(copies[recent[0]].summary) + _FURTHEST_SHIFT_S < start_unix_s:
+    for new in sorted(summaries, key=lambda place: summaries[place].start_unix_s):
+        while recent and _end_unix_s(summaries[recent[0]]) + _FURTHEST_SHIFT_S < summaries[new].start_unix_s:
             recent.popleft()
         recent.append(new)
         for old in list(recent)[:-1]:
-            shift_s = _shift_s(copies[old].summary, copies[new].summary)
+            shift_s = _shift_s(summaries[old], summaries[new])
             if shift_s is None:
                 continue
-            kept, other = (new, old) if _is_better(copies[new], copies[old]) else (old, new)
-            if _repeats(copies[other].summary, copies[kept].summary, shift_s if other == new else -shift_s):
-                _absorb(merged, copies, kept, other)
+            is_better = _is_better(*((summaries[place], entries[place].labelled) for place in (new, old)))
+            kept, other = (new, old) if is_better else (old, new)
+            if _repeats(summaries[other], summaries[kept], shift_s if other == new else -shift_s):
+                duplicates.setdefault(kept, []).extend([other, *duplicates.pop(other, [])])
                 recent.remove(other)
                 if other == new:
                     break
-    return merged
+    for kept, others in duplicates.items():
+        marked[kept] = entries[kept]._replace(summary=reduce(_completed, (summaries[each] for each in [kept, *others])))
+        for other in others:
+            marked[other] = entries[other]._replace(duplicate_of=entries[kept].file)
+    return marked
 
 
 def _end_unix_s(summary: Summary) -> float:
@@ -99,23 +97,22 @@ def _relative_gap(one: Series, other: Series) -> float | None:
     return float(gaps[len(gaps) // 2])
 
 
-def _is_better(copy: Copy, rival: Copy) -> bool:
-    """By the first merit in which they clearly differ."""
-    for own, theirs in zip(_merits(copy), _merits(rival), strict=True):
+def _is_better(copy: tuple[Summary, bool], rival: tuple[Summary, bool]) -> bool:
+    """By the first merit in which they clearly differ. Each comes with whether the athlete set its sport."""
+    for own, theirs in zip(_merits(*copy), _merits(*rival), strict=True):
         if max(own, theirs) > _CLEARLY_MORE * min(own, theirs):
             return own > theirs
-    return _tie_break(copy.summary) > _tie_break(rival.summary)
+    return _tie_break(copy[0]) > _tie_break(rival[0])
 
 
-def _merits(copy: Copy) -> tuple[float, ...]:
-    summary = copy.summary
+def _merits(summary: Summary, labelled: bool) -> tuple[float, ...]:
     has_power = bool(summary.mean_power_w) and not summary.estimated_power
     return (
         bool(summary.mean_hr_bpm),
         bool(summary.distance_m) or has_power,
         has_power and summary.sport != "running",
         summary.duration_s,
-        copy.labelled,
+        labelled,
         summary.sport != UNKNOWN_SPORT,
         int((summary.segments["drop"] == 0).sum()),
     )
@@ -126,15 +123,18 @@ def _tie_break(summary: Summary) -> tuple[bool, int, bytes]:
     return summary.utc_offset_s is not None, summary.samples, summary.packed_segments
 
 
-def _absorb(merged: dict[int, Merged], copies: Sequence[Copy], kept: int, other: int) -> None:
+def _completed(own: Summary, theirs: Summary) -> Summary:
     """A copy in a poorer format must not hide that the workout was on a treadmill or an e-bike."""
-    own, duplicates = merged.get(kept, Merged(copies[kept].summary, []))
-    theirs, their_duplicates = merged.pop(other, Merged(copies[other].summary, []))
-    summary = own._replace(
+    if not own.watch and own.mean_hr_bpm and abs(own.mean_hr_bpm - (theirs.mean_hr_bpm or 0)) < _SAME_PULSE_BPM:
+        own = own._replace(watch=theirs.watch, watch_id=theirs.watch_id, hr_sensor=theirs.hr_sensor)
+    return own._replace(
         indoor=own.indoor or theirs.indoor,
         assisted=own.assisted or theirs.assisted,
         name=own.name or theirs.name,
+        race=own.race or theirs.race,
+        hike=own.hike or theirs.hike,
+        normal_temperature_c=theirs.normal_temperature_c
+        if own.normal_temperature_c is None
+        else own.normal_temperature_c,
         utc_offset_s=theirs.utc_offset_s if own.utc_offset_s is None else own.utc_offset_s,
     )
-    duplicates += [other, *their_duplicates]
-    merged[kept] = Merged(summary, duplicates)

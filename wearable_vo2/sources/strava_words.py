@@ -39,20 +39,6 @@ _SEXES: dict[Sex, str] = {
     "female": "Female|F|Woman|Vrouw|Vrouwelijk|Weiblich|Frau|Femme|Féminin|Mujer|Femenino|Donna|Femmina|Mulher"
     "|Feminino",
 }
-_MONTHS = (
-    "jan|ene|gen|янв",
-    "feb|fév|fev|фев",
-    "mar|mrt|maa|mär|мар",
-    "apr|avr|abr|апр",
-    "may|mei|mai|mag|ма",
-    "jun|juin|giu|июн",
-    "jul|juil|lug|июл",
-    "aug|aoû|ago|agu|авг",
-    "sep|set|сен",
-    "oct|okt|ott|out|окт",
-    "nov|ноя",
-    "dec|dez|déc|dic|des|дек",
-)
 
 
 def letters(text: str) -> str:
@@ -69,11 +55,6 @@ def labels_for_type(activity_type: str) -> Labels:
 
 def sex_for(word: str) -> Sex | None:
     return next((sex for sex, words in _SEXES.items() if letters(word) in map(letters, words.split("|"))), None)
-
-
-def month_in(text: str) -> int | None:
-    found = (month for month, starts in enumerate(_MONTHS, 1) if re.search(rf"\b(?:{starts})", text.lower()))
-    return next(found, None)
 
 
 @cache

@@ -1,0 +1,195 @@
+"""Strava's bulk export, in any account language, also after a spreadsheet has saved its tables again."""
+
+import csv
+import io
+import re
+from collections.abc import Iterator
+from datetime import date
+from itertools import chain, dropwhile
+from typing import TYPE_CHECKING, NamedTuple
+from unicodedata import normalize
+
+from charset_normalizer import from_bytes
+
+from wearable_vo2.errors import UnreadableError
+from wearable_vo2.facts import Facts
+from wearable_vo2.limits import MAX_TEXT_BYTES
+from wearable_vo2.measures import KG_PER_LB, WEIGHT
+from wearable_vo2.moments import possible_days
+from wearable_vo2.sources.source import Labels, Source, cause_of, comparable, content_of, file_name
+from wearable_vo2.sources.strava_words import labels_for_type, letters, sex_for
+
+if TYPE_CHECKING:
+    from wearable_vo2.readers import Reading
+
+_PROFILE_TABLES = ("profile.csv", "general_preferences.csv")
+_NOT_WORKOUTS = ("routes/", "media/", "photos/", "clubs/")  # a route is a plan, even where its GPX has times
+_FILE = re.compile(r"\s*activities[/\\][^/\\\s]+\.(?:fit|gpx|tcx)(?:\.gz)?\s*", re.IGNORECASE)
+_NUMBER = re.compile(r"([-−(]?)(\d+(?:[.,]\d+)?(?:[eE][-+]?\d\d?)?)(-?)\s*\D{0,8}")  # perhaps with a unit
+_USUAL_FILE_COLUMNS = range(9, 14)
+_AIR_TEMPERATURE_C = (-50, 55)
+_WEIGHT_NAMES = "Weight|Gewicht|Poids|Peso"
+
+
+def claim(files: list[Source]) -> list[Source]:
+    for table in [file for file in files if file_name(file.name).lower() == "activities.csv" and not file.named]:
+        files = _labelled_by(table, files)
+    return files
+
+
+def read(source: Source) -> "Reading":
+    """The athlete, as one of the profile tables describes them."""
+    from wearable_vo2.readers.reading import Reading, believable  # which a warm run never needs
+
+    header, rows = _table(source)
+    read_row = _profile if file_name(source.name).lower() == "profile.csv" else _preferences
+    return Reading(facts=believable(*[facts for row in rows if any(facts := read_row(header, row))][:1]), routine=True)
+
+
+def _labelled_by(table: Source, files: list[Source]) -> list[Source]:
+    """Where the table is not Strava's, the files stay as they are."""
+    root = table.name.removesuffix(file_name(table.name))
+    inside = {file.name: comparable(file.name[len(root) :]) for file in files if file.name.startswith(root)}
+    labels: dict[str, Labels] = {}
+    problems = []
+    try:
+        labels = _labels_by_file(*_table(table))
+    except (OSError, UnreadableError) as error:
+        if not any(path.startswith("routes/") or path in _PROFILE_TABLES for path in inside.values()):
+            return files
+        problem = f"{cause_of(error)}, so the sports set in Strava are not applied"
+        problems = [table._replace(named=True, problem=problem)]
+
+    def joined(file: Source) -> Source:
+        path = inside.get(file.name, "")
+        if path in _PROFILE_TABLES:
+            return file._replace(kind="table", vendor="strava", export=root)
+        return file._replace(labels=labels[_stem(path)], export=root) if _stem(path) in labels else file
+
+    return problems + [joined(file) for file in files if not inside.get(file.name, "").startswith(_NOT_WORKOUTS)]
+
+
+def _stem(name: str) -> str:
+    """The same before and after the athlete has gunzipped the file."""
+    return comparable(name).removesuffix(".gz")
+
+
+class _Header(list[str]):
+    def column(self, names: str) -> int | None:
+        """The first that has one of these names, which are separated by `|`. Some names occur twice."""
+        wanted = set(map(letters, names.split("|")))
+        return next((position for position, name in enumerate(self) if letters(name) in wanted), None)
+
+
+def _table(source: Source) -> tuple[_Header, Iterator[list[str]]]:
+    """The header, and each row that is not empty."""
+    rows = _rows(content_of(source))
+    return _Header(next(rows, [])), rows
+
+
+def _rows(content: bytes) -> Iterator[list[str]]:
+    if len(content) > MAX_TEXT_BYTES:
+        raise UnreadableError(f"larger than the limit of {MAX_TEXT_BYTES // 10**6} MB for an export's table")
+    text = str(from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1).best() or "")
+    # Only the header is sure to have no free text in it.
+    header = re.search(r"(?m)^(?:.*?[,;\t|]){2}.*", text[:20_000])
+    try:
+        delimiter = csv.Sniffer().sniff(header[0], ",;\t|").delimiter if header else ","
+        rows = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter)
+        yield from filter(any, dropwhile(lambda row: sum(map(bool, row)) < 2, rows))  # past any title
+    except csv.Error as error:
+        raise UnreadableError(f"not valid CSV ({error})") from None
+
+
+def _cell(row: list[str], column: int | None) -> str:
+    return row[column].strip() if column is not None and column < len(row) else ""
+
+
+def _number(text: str) -> float | None:
+    """With a decimal point or comma. No column that is read has thousands."""
+    match = _NUMBER.fullmatch(normalize("NFKC", text))
+    return float(match[2].replace(",", ".")) * (-1 if match[1] or match[3] else 1) if match else None
+
+
+class _Columns(NamedTuple):
+    name: int | None
+    type: int | None
+    weight: int | None
+    watts: int | None
+    power_count: int | None
+    weather: int | None
+
+
+def _labels_by_file(header: _Header, rows: Iterator[list[str]]) -> dict[str, Labels]:
+    skipped = []
+    file = header.column("Filename|Bestandsnaam|Dateiname|Nom du fichier")
+    while file is None and (row := next(rows, None)):  # in another language, its cells give the column away
+        file = next((position for position, text in enumerate(row) if _FILE.fullmatch(text)), None)
+        skipped.append(row)
+    if file is None:
+        raise UnreadableError("no column names the workout files")
+    columns = _columns(header, file)
+    return {_stem(name): _labels(row, columns) for row in chain(skipped, rows) if (name := _cell(row, file))}
+
+
+def _columns(header: _Header, file: int) -> _Columns:
+    """By name where it is known, and otherwise by place, which is the same in every language and in 2018."""
+    by_place = header.column("Activity Type") is None and file in _USUAL_FILE_COLUMNS
+
+    def find(names: str, place: int) -> int | None:
+        named = header.column(names)
+        return place if named is None and by_place and place < len(header) else named
+
+    return _Columns(
+        name=find("Activity Name", 2),
+        type=find("Activity Type|Activiteitstype|Aktivitätsart|Type d'activité", 3),
+        weight=find("Athlete Weight|Gewicht sporter|Sportlergewicht|Poids de l'athlète", file + 1),
+        watts=find("Average Watts", file + 21),
+        power_count=find("Power Count", file + 35),
+        weather=find("Weather Temperature|Buitentemperatuur|Wetter: Temperatur", file + 44),
+    )
+
+
+def _labels(row: list[str], columns: _Columns) -> Labels:
+    weight_kg, air_c = _number(_cell(row, columns.weight)), _number(_cell(row, columns.weather))
+    has_count = columns.power_count is not None and columns.power_count < len(row)
+    unmetered = has_count and not re.search("[1-9]", _cell(row, columns.power_count))
+    return labels_for_type(_cell(row, columns.type))._replace(
+        name=" ".join(_cell(row, columns.name)[:200].split()),
+        estimated_power=unmetered and bool(_number(_cell(row, columns.watts))),
+        air_temperature_c=air_c if air_c is None or _AIR_TEMPERATURE_C[0] <= air_c <= _AIR_TEMPERATURE_C[1] else None,
+        weight_kg=weight_kg if weight_kg and WEIGHT.is_possible(weight_kg) else None,
+    )
+
+
+def _profile(header: _Header, row: list[str]) -> Facts:
+    sex = _named_or_placed(header, row, "Sex|Gender|Geslacht|Geschlecht|Sexe|Sexo|Sesso", 4)
+    return Facts(sex=sex_for(sex), weight_kg=_weight_kg(_named_or_placed(header, row, _WEIGHT_NAMES, 6)))
+
+
+def _preferences(header: _Header, row: list[str]) -> Facts:
+    return Facts(
+        birth_date=_birth_date(_named_or_placed(header, row, "Date of Birth", 0)),
+        weight_kg=_weight_kg(_named_or_placed(header, row, _WEIGHT_NAMES, 1)),
+        hr_max_bpm=_number(_named_or_placed(header, row, "Maximum Heartrate|Maximum Heart Rate", 3)) or None,
+    )
+
+
+def _named_or_placed(header: _Header, row: list[str], names: str, place: int) -> str:
+    """Places are trusted only in a translated table: an English one that lacks the name lacks the column."""
+    column = header.column(names)
+    english = header.column("Weight|Sex|Date of Birth") is not None
+    return _cell(row, place if column is None and not english else column)
+
+
+def _weight_kg(text: str) -> float | None:
+    weight = _number(text)
+    return round(weight * (KG_PER_LB if "lb" in text.lower() else 1), 1) if weight else None
+
+
+def _birth_date(text: str) -> date | None:
+    """Where the month is in doubt the middle of the year stands in, which moves an estimate by under 0.1 %."""
+    days = [day for day in possible_days(text) if 1900 < day.year < date.today().year - 5]
+    if len({day.year for day in days}) != 1:
+        return None
+    return days[0] if len(days) == 1 else date(days[0].year, 7, 1)

@@ -1,1 +1,0 @@
-"""Strava's bulk export, in any account language."""
