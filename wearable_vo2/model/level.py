@@ -7,7 +7,7 @@ import numpy as np
 
 from wearable_vo2.errors import Flag
 from wearable_vo2.facts import Sex
-from wearable_vo2.method.level import Assumptions, Coefficients, ExerciseCoefficients, shipped
+from wearable_vo2.method.level import Assumptions, Coefficients, ExerciseCoefficients
 from wearable_vo2.model.index import Numbers
 from wearable_vo2.workout import Series
 
@@ -111,10 +111,6 @@ def untested(body: Body, fitted: Coefficients, exercise_vo2max: float | None = N
             text = f"{label} {value:.1f} is outside the {lowest:g} to {highest:g} that the model was fitted on"
             flags.append(Flag(text, UNTESTED, field))
     return flags
-
-
-def outside_fitted_range(body: Body, exercise_vo2max: float | None = None) -> list[Flag]:
-    return untested(body, shipped(), exercise_vo2max)
 
 
 def _chance_female(body: Body) -> float:

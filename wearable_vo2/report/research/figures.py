@@ -5,9 +5,7 @@ from typing import Any
 import numpy as np
 
 from wearable_vo2.report.html import Figure
-from wearable_vo2.research.groups import ALL
 from wearable_vo2.research.metrics import Accuracy
-from wearable_vo2.research.monitoring.overview import Overview
 from wearable_vo2.workout import Series
 
 _MOST_POINTS = 1500  # more would only slow the page
@@ -32,27 +30,6 @@ def bland_altman_figure(measured: Series, predicted: Series, accuracy: Accuracy)
         low, high = ([accuracy.figures[limit]] * 2 for limit in ("loa_low", "loa_high"))
         data += [_line("95 % limits", ends, low, _GUIDE), _line("", ends, high, _GUIDE) | {"showlegend": False}]
     return {"data": data, "layout": {"xaxis": _axis("Mean of both"), "yaxis": _axis("Predicted minus measured")}}
-
-
-def over_time_figure(overview: Overview, figure: str, title: str) -> Figure:
-    """One of the accuracy figures by period, for everyone and for each centre."""
-    periods = [
-        {each.group: each.accuracy.figures.get(figure) for each in groups} for groups in overview.periods.values()
-    ]
-    centres = {each.group: each.centre for each in overview.drift if len(overview.drift) > 1}
-    lines = centres | {ALL: "all"}
-    data = [
-        {
-            "name": name,
-            "mode": "lines+markers",
-            "x": list(overview.periods),
-            "y": [period.get(group) for period in periods],
-            "hovertemplate": "%{x}: %{y:.2f}",
-            "line": {"color": "var(--ink)", "width": 3} if group == ALL else {"width": 1.5},
-        }
-        for group, name in lines.items()
-    ]
-    return {"data": data, "layout": {"xaxis": {"type": "category"}, "yaxis": _axis(title, rangemode="tozero")}}
 
 
 def _points(x: Series, y: Series) -> dict[str, Any]:
