@@ -12,7 +12,7 @@ from wearable_vo2.errors import UnreadableError
 from wearable_vo2.limits import MAX_FIT_DEFINITIONS, MAX_FIT_MESSAGES
 
 _CUT_SHORT = "the file is cut short"
-_STREAK = 4  # after this many like messages in a row, it pays to look for the end of the run in one step
+_SHORTEST_BURST, _LONGEST_BURST = 2, 256  # messages taken one by one between looks for a run of like ones
 _LOOKAHEAD = 1024
 
 # Base type: struct code, and the value that stands for "missing". Any other is read as unsigned.
@@ -68,16 +68,43 @@ class Layout:
 _layout_of = lru_cache(maxsize=512)(Layout)  # a device writes the same few definitions into every file
 
 
+class Group:
+    """The data messages of one layout."""
+
+    def __init__(self, layout: Layout) -> None:
+        self.layout = layout
+        self.noted: list[int] = []  # the latest offsets: a list is quicker to add to, and most are never asked for
+        self._packed = array("q")
+
+    def __len__(self) -> int:
+        return len(self._packed) + len(self.noted)
+
+    @property
+    def offsets(self) -> "array[int]":
+        if self.noted:
+            self._packed.fromlist(self.noted)
+            self.noted.clear()
+        return self._packed
+
+    def add_run(self, start: int, count: int) -> None:
+        size = self.layout.size
+        self.offsets.frombytes(np.arange(start, start + count * size, size, dtype=np.int64).tobytes())
+
+
+_Target = tuple[int, list[int], Group | None]  # what a header stands for: the group's size and list, ready to hand
+_UNDEFINED: _Target = (0, [], None)
+
+
 class Framing:
     """The offsets of a file's data messages, by layout, up to the first damage."""
 
     def __init__(self, content: bytes) -> None:
         self._content = content
-        self._defined: dict[bytes, tuple[Layout, array[int]]] = {}
+        self._defined: dict[bytes, _Target] = {}
         self._count = 0
         self.has_compressed_timestamps = False
         self.damage = self._walk_chained_files()
-        self.offsets = [(layout, offsets) for layout, offsets in self._defined.values() if offsets]
+        self.groups = [group for _, _, group in self._defined.values() if group]
 
     def _walk_chained_files(self) -> str:
         content, start, damage = self._content, 0, ""
@@ -109,44 +136,36 @@ class Framing:
     def _walk(self, position: int, end: int) -> int:
         """Note each whole message from here on, and return where that had to stop."""
         content, count = self._content, self._count
-        by_header: dict[int, tuple[int, array[int]]] = {}
-        previous = streak = 0
+        by_header: list[_Target] = [_UNDEFINED] * 256
+        burst = _SHORTEST_BURST
         while position < end and count <= MAX_FIT_MESSAGES:
-            header = content[position]
-            count += 1
-            if header not in by_header:
-                after = self._define(position, end, by_header)
-                if after is None:
+            size, _, group = by_header[content[position]]
+            if group is None:
+                if (after := self._define(position, end, by_header)) is None:
                     break
-                position, count = after, count + 3
-                continue
-            size, offsets = by_header[header]
-            if position + size > end:
-                break
-            streak = streak + 1 if header == previous else 0
-            if streak < _STREAK:
-                offsets.append(position)
-                position += size
-                previous = header
+                position, count = after, count + 4
+            elif (run := _run_length(content, position, size, end)) > 0:
+                group.add_run(position, run)
+                position, count, burst = position + run * size, count + run, _SHORTEST_BURST
             else:
-                headers = content[position : min(position + _LOOKAHEAD * size, end - size + 1) : size]
-                run = len(headers) - len(headers.lstrip(headers[:1]))
-                offsets.frombytes(np.arange(position, position + run * size, size, dtype=np.int64).tobytes())
-                position += run * size
-                count += run
+                position, taken = _note_each(content, position, burst, by_header)
+                count, burst = count + taken, min(2 * burst, _LONGEST_BURST)
         if count > MAX_FIT_MESSAGES:
             raise UnreadableError(f"more than the limit of {MAX_FIT_MESSAGES:,} FIT messages")
         self._count = count
+        for size, noted, _ in by_header if position > end else ():  # the last burst did not look where it went
+            while noted and noted[-1] + size > end:
+                position = min(position, noted.pop())
         return position
 
-    def _define(self, position: int, end: int, by_header: "dict[int, tuple[int, array[int]]]") -> int | None:
+    def _define(self, position: int, end: int, by_header: list[_Target]) -> int | None:
         """Take in a header that is new, and return where to go on; None if it makes no sense."""
         content = self._content
         header = content[position]
         if header & 0x80:  # a data message with a compressed timestamp
-            if (local_type := header >> 5 & 3) not in by_header:
+            by_header[header] = by_header[header >> 5 & 3]
+            if by_header[header] is _UNDEFINED:
                 return None
-            by_header[header] = by_header[local_type]
             self.has_compressed_timestamps = True
             return position
         if not header & 0x40 or position + 6 > end:
@@ -160,10 +179,32 @@ class Framing:
         if definition not in self._defined:
             if len(self._defined) == MAX_FIT_DEFINITIONS:
                 raise UnreadableError(f"more than the limit of {MAX_FIT_DEFINITIONS:,} different FIT definitions")
-            self._defined[definition] = _layout_of(definition), array("q")
-        layout, offsets = self._defined[definition]
-        by_header[header & 15] = layout.size, offsets
+            group = Group(_layout_of(definition))
+            self._defined[definition] = group.layout.size, group.noted, group
+        by_header[header & 15] = self._defined[definition]
         if self.has_compressed_timestamps:
-            for compressed in [known for known in by_header if known & 0x80]:
-                del by_header[compressed]
+            by_header[0x80:] = [_UNDEFINED] * 0x80
         return after
+
+
+def _note_each(content: bytes, position: int, most: int, by_header: list[_Target]) -> tuple[int, int]:
+    """Up to the next definition; returns where and after how many. A watch's own files spend their time here."""
+    try:
+        for taken in range(most):
+            size, noted, _ = by_header[content[position]]
+            if not size:
+                return position, taken
+            noted.append(position)
+            position += size
+    except IndexError:
+        pass
+    return position, most
+
+
+def _run_length(content: bytes, position: int, size: int, end: int) -> int:
+    """How many messages like this one follow each other, or 0 if too few to be worth taking in one step."""
+    header = content[position]
+    if position + 4 * size > end or not header == content[position + size] == content[position + 3 * size]:
+        return 0
+    headers = content[position : min(position + _LOOKAHEAD * size, end - size + 1) : size]
+    return len(headers) - len(headers.lstrip(headers[:1]))

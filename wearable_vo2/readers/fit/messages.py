@@ -2,7 +2,6 @@
 
 import math
 import struct
-from array import array
 from operator import itemgetter
 from typing import NamedTuple
 
@@ -11,11 +10,9 @@ from numpy.typing import NDArray
 
 from wearable_vo2.errors import UnreadableError
 from wearable_vo2.limits import MAX_FIT_MESSAGES_OF_A_KIND
-from wearable_vo2.readers.fit.framing import Framing, Layout
+from wearable_vo2.readers.fit.framing import Framing, Group, Layout
 from wearable_vo2.readers.fit.profile import TIMESTAMP, Field
 from wearable_vo2.workout import Series
-
-_Group = tuple[Layout, "array[int]"]
 
 
 class Message(NamedTuple):
@@ -41,12 +38,12 @@ class Message(NamedTuple):
 class Table:
     """Messages of several layouts as columns, in the order of the file."""
 
-    def __init__(self, content: bytes, groups: list[_Group]) -> None:
+    def __init__(self, content: bytes, groups: list[Group]) -> None:
         self._content = content
-        own_offsets = [np.frombuffer(offsets, np.int64) for _, offsets in groups]
+        own_offsets = [np.frombuffer(group.offsets, np.int64) for group in groups]
         self.offsets = own_offsets[0] if len(groups) == 1 else np.sort(np.concatenate(own_offsets), kind="stable")
         self._blocks = [
-            (layout, offsets, self._rows_of(offsets)) for (layout, _), offsets in zip(groups, own_offsets, strict=True)
+            (group.layout, offsets, self._rows_of(offsets)) for group, offsets in zip(groups, own_offsets, strict=True)
         ]
 
     def _rows_of(self, offsets: NDArray[np.int64]) -> slice | NDArray[np.intp]:
@@ -96,29 +93,30 @@ class FitFile:
         self._content = content
         self._framing = Framing(content)
         self.damage = self._framing.damage
-        self._groups: dict[int, list[_Group]] = {}
-        for group in self._framing.offsets:
-            self._groups.setdefault(group[0].number, []).append(group)
+        self._groups: dict[int, list[Group]] = {}
+        for group in self._framing.groups:
+            self._groups.setdefault(group.layout.number, []).append(group)
 
     def count(self, number: int) -> int:
-        return sum(len(offsets) for _, offsets in self._groups.get(number, ()))
+        return sum(map(len, self._groups.get(number, ())))
 
     def messages(self, number: int) -> list[Message]:
         if self.count(number) > MAX_FIT_MESSAGES_OF_A_KIND:
             raise UnreadableError(f"more than the limit of {MAX_FIT_MESSAGES_OF_A_KIND:,} FIT messages of one kind")
         groups = self._groups.get(number, ())
-        return sorted((Message(self._content, layout, at) for layout, own in groups for at in own), key=itemgetter(2))
+        found = [Message(self._content, group.layout, offset) for group in groups for offset in group.offsets]
+        return sorted(found, key=itemgetter(2))
 
     def first(self, number: int, field: Field) -> float | None:
         """The field of the first message of this kind."""
-        for layout, offsets in self._groups.get(number, ()):
-            if (value := Message(self._content, layout, offsets[0]).get(field)) is not None:
+        for group in self._groups.get(number, ()):
+            if (value := Message(self._content, group.layout, group.offsets[0]).get(field)) is not None:
                 return value
         return None
 
     def first_text(self, number: int, field: Field) -> str:
         groups = self._groups.get(number)
-        return Message(self._content, groups[0][0], groups[0][1][0]).text(field) if groups else ""
+        return Message(self._content, groups[0].layout, groups[0].offsets[0]).text(field) if groups else ""
 
     def table(self, number: int) -> Table:
         return Table(self._content, self._groups[number])
@@ -127,7 +125,7 @@ class FitFile:
         """A compressed header holds only the last five bits of the time, which count on from the message before."""
         if not self._framing.has_compressed_timestamps:
             return table.column(TIMESTAMP)
-        everything = Table(self._content, self._framing.offsets)
+        everything = Table(self._content, self._framing.groups)
         full = everything.column(TIMESTAMP)
         headers = np.frombuffer(self._content, np.uint8)[everything.offsets]
         if full is None:
