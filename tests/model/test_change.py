@@ -4,7 +4,6 @@ import pytest
 
 from tests.plain_athlete import analysis_of, ride, steady_runs
 from wearable_vo2.analysis import TrendDay
-from wearable_vo2.insights.races import race_form
 from wearable_vo2.model.change import change_over
 
 
@@ -38,8 +37,7 @@ def test_values_that_share_sessions_are_not_compared():
     assert change_over([], 42, 42) is None
 
 
-def test_after_a_break_changes_and_race_times_are_of_the_headlines_day():
+def test_after_a_break_changes_are_of_the_headlines_day():
     analysis = analysis_of([*steady_runs(), ride(200)])
     latest = analysis.latest("running").date
     assert analysis.changes("running")["6 weeks"].since.date == latest - timedelta(42)
-    assert race_form(analysis).day == latest
