@@ -14,7 +14,7 @@ from wearable_vo2.errors import Flag, InputError
 from wearable_vo2.facts import Facts
 from wearable_vo2.home.folder import home_folder
 from wearable_vo2.home.profile_file import load_settings
-from wearable_vo2.intake import Logbook, LogEntry, collect
+from wearable_vo2.intake import Logbook, collect, logbook_of
 from wearable_vo2.measures import VO2MAX, checked_facts
 from wearable_vo2.method import Method
 from wearable_vo2.model.hr_max import contradicted_by_peaks
@@ -24,7 +24,6 @@ from wearable_vo2.model.profile import Statements, readings, resolve_profile
 from wearable_vo2.model.sessions import entries_until, peak_heart_rates, screened_sessions, workout_days
 from wearable_vo2.model.trend import body_on, build_trend
 from wearable_vo2.progress import Progress, silently
-from wearable_vo2.quality.summary import summarise
 from wearable_vo2.settings import Settings
 from wearable_vo2.sports import SPORTS
 from wearable_vo2.workout import Workout
@@ -115,14 +114,12 @@ def _with(inputs: Inputs, min_sessions: int | None = None, **changes: Any) -> In
 def _collect(given: Sequence[PathLike | Workout], with_synced: bool, inputs: Inputs, progress: Progress) -> Logbook:
     files = [each for each in given if not isinstance(each, Workout)]
     workouts = [each for each in given if isinstance(each, Workout)]
-    logbooks = [collect([], inputs.home, progress)] if with_synced else []
+    filters = inputs.method.filters
+    logbooks = [collect([], inputs.home, progress, filters)] if with_synced else []
     if files:
-        logbooks.append(collect(files, inputs.home, progress))
+        logbooks.append(collect(files, inputs.home, progress, filters))
     if workouts:
-        entries = [
-            LogEntry(f"workout {at}", summarise(each, inputs.method.filters)) for at, each in enumerate(workouts, 1)
-        ]
-        logbooks.append(Logbook(entries, [], []))
+        logbooks.append(logbook_of(workouts, filters))
     return Logbook(
         [entry for logbook in logbooks for entry in logbook.entries],
         [fact for logbook in logbooks for fact in logbook.facts],

@@ -4,6 +4,7 @@ import dataclasses
 import difflib
 import math
 import os
+import re
 import tomllib
 from collections.abc import Iterator, Mapping
 from pathlib import Path
@@ -16,6 +17,7 @@ FORMAT_VERSION = 1
 
 _MAX_BYTES = 10**6
 _LARGEST = 10**5  # far beyond any threshold, and still safe as the size of an array
+_SIGNED = re.compile(r"^level\..*\.(per_\w+|\w+_per_year|male|female|offset|assumed_rest_shortfall)$")
 _HEADER = "A method for wearable-vo2. Whatever is left out is as shipped."
 _WORDS = {"without": f"corrections to switch off: {', '.join(CORRECTIONS)}", "card": "what it was fitted on"}
 
@@ -74,7 +76,7 @@ def _checked(name: str, value: Any, shipped: Any) -> Any:
         return tuple(_checked(name, *pair) for pair in zip(value, shipped, strict=True))
     if isinstance(value, bool) or not isinstance(value, int | float) or not isinstance(shipped, int | float):
         raise InputError(f"{name} must be like {shipped!r}, not {value!r}", field=name)
-    may_be_any = shipped <= 0 or (name.startswith("level.") and "sd" not in name.rpartition(".")[2].split("_"))
+    may_be_any = shipped <= 0 or _SIGNED.search(name)
     lowest = -_LARGEST if may_be_any else 0
     if not lowest < value < _LARGEST:
         raise InputError(f"{name} must be above {lowest:,} and below {_LARGEST:,}, not {value!r}", field=name)
