@@ -2,7 +2,6 @@ import pytest
 
 from tests.plain_athlete import PROFILE, analysis_of, day, ride, run, steady_runs
 from wearable_vo2.facts import Facts
-from wearable_vo2.insights.change import changes
 from wearable_vo2.insights.volume import Week, mean_week, weekly_volume
 from wearable_vo2.report.volume import volume_trace, why_changed
 from wearable_vo2.report.words import Display
@@ -11,7 +10,7 @@ METRIC = Display.of("metric")
 
 
 def why(analysis, display=METRIC):
-    return why_changed(analysis, "running", changes(analysis, "running")["3 months"], display)
+    return why_changed(analysis, "running", analysis.changes("running")["3 months"], display)
 
 
 def test_weeks_run_from_monday_and_hold_runs_that_do_not_count():

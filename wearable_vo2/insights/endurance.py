@@ -6,11 +6,12 @@ from typing import NamedTuple
 import numpy as np
 
 from wearable_vo2.analysis import Analysis, Session
-from wearable_vo2.model.coefficients import shipped
+from wearable_vo2.arrays import median
+from wearable_vo2.method import Method
 from wearable_vo2.model.index import effort, reserve_used
 from wearable_vo2.quality.reasons import Drop
 from wearable_vo2.quality.summary import Segments, Summary
-from wearable_vo2.workout import RUNNING
+from wearable_vo2.sports import SPORTS
 
 MIN_DECOUPLING_MINUTES = 30
 _EVEN_HALVES = 0.10  # halves whose work differs by more are two efforts, and say nothing of drift
@@ -30,6 +31,7 @@ class EnduranceSession(NamedTuple):
 class Endurance(NamedTuple):
     reference_hr_bpm: int  # the athlete's usual heart rate, so that little is extrapolated
     sessions: list[EnduranceSession]
+    method: Method
 
 
 def endurance(analysis: Analysis, sport: str) -> Endurance | None:
@@ -38,18 +40,18 @@ def endurance(analysis: Analysis, sport: str) -> Endurance | None:
         (session, session.start.date(), summary, summary.segments[session.drops == Drop.KEPT])
         for session in analysis.sessions
         if session.qualifies and session.start and (summary := session.summary) and summary.sport == sport
-        if not (summary.indoor and sport == RUNNING)
+        if not (summary.indoor and SPORTS[sport].on_foot)
     ]
     if not counted:
         return None
     means_bpm = np.array([kept["hr_bpm"].mean() for *_, kept in counted], float)
-    reference_bpm = 5 * round(np.median(means_bpm) / 5)
+    reference_bpm = 5 * round(median(means_bpm) / 5)
     rest_bpm = analysis.profile.reserve_hr_rest_bpm
     maxima_bpm = analysis.profile.hr_max_bpm.over([day.toordinal() for _, day, *_ in counted])
     reserves = reserve_used(means_bpm, maxima_bpm, rest_bpm)
     reference_reserves = reserve_used(np.full(len(counted), reference_bpm), maxima_bpm, rest_bpm)
     # Along the estimate's own curve, so that easy and hard days of one fitness agree here as they do there.
-    scales = np.exp(shipped().exercise[sport].per_effort * (effort(reference_reserves) - effort(reserves)))
+    scales = np.exp(analysis.method.level.exercise[sport].per_effort * (effort(reference_reserves) - effort(reserves)))
     sessions = [
         EnduranceSession(
             session,
@@ -65,7 +67,7 @@ def endurance(analysis: Analysis, sport: str) -> Endurance | None:
             counted, scales.tolist(), reserves.tolist(), strict=True
         )
     ]
-    return Endurance(reference_bpm, sessions)
+    return Endurance(reference_bpm, sessions, analysis.method)
 
 
 def _decoupling_pct(kept: Segments) -> float | None:

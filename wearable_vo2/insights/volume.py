@@ -8,7 +8,7 @@ from typing import NamedTuple
 from wearable_vo2.analysis import Analysis
 from wearable_vo2.quality.reasons import Rejection
 
-_NOT_DONE = frozenset((Rejection.DUPLICATE, Rejection.NOT_A_RUN, Rejection.CLOCK_NOT_SET))
+NOT_DONE = frozenset((Rejection.DUPLICATE, Rejection.NOT_A_RUN, Rejection.CLOCK_NOT_SET))
 
 
 class Week(NamedTuple):
@@ -32,9 +32,9 @@ class Diary(NamedTuple):
         return cls(
             sorted(
                 (session.start.date(), summary.distance_m or 0.0, summary.duration_s)
-                for session in analysis.sessions
+                for session in analysis.whole.sessions
                 if (summary := session.summary) and summary.sport == sport
-                if session.start and session.rejection not in _NOT_DONE
+                if session.start and session.rejection not in NOT_DONE
             )
         )
 
@@ -73,7 +73,9 @@ class Diary(NamedTuple):
 
 
 def weekly_volume(analysis: Analysis, sport: str) -> list[Week]:
-    return Diary.of(analysis, sport).weeks(analysis.last_day)
+    """Without the weeks that end before `since`."""
+    weeks, since = Diary.of(analysis, sport).weeks(analysis.last_day), analysis.inputs.since or date.min
+    return [week for week in weeks if (since - week.start).days < 7]
 
 
 def mean_week(analysis: Analysis, sport: str, last_day: date, days: int) -> Week:

@@ -1,4 +1,4 @@
-"""The thresholds that guard best efforts."""
+"""The thresholds that guard best efforts, and those that turn them into race times."""
 
 from typing import Annotated, NamedTuple
 
@@ -11,3 +11,35 @@ class EffortRules(NamedTuple):
     most_jumps: Annotated[float, "share of a run's distance", "chosen: more, and it was no run"] = 0.5
     altimeter_error_m: Annotated[float, "m", "chosen: a drop that any stretch may show"] = 8.0
     steepest_descent: Annotated[float, "net drop over distance", "chosen: worth about 1 % of the time"] = 0.007
+
+
+class RaceRules(NamedTuple):
+    """Shares are of VDOT, unless they say otherwise. docs/races.md shows what each rule is worth."""
+
+    believed_with_strides: Annotated[float, "times the better runs around it", "chosen: a race among jogs"] = 1.7
+    believed_without_cadence: Annotated[float, "times the better runs around it", "chosen"] = 1.45
+    believed_without_strides: Annotated[float, "times the better runs around it", "chosen: they have strides"] = 1.15
+    believed_power: Annotated[float, "times the better rides around it", "chosen: more is a stuck meter"] = 2.0
+
+    shortest_m: Annotated[float, "m", "chosen: shorter efforts show speed and GPS error"] = 3000.0
+    last_days: Annotated[int, "days", "chosen: most runners race in some season of each year"] = 365
+    trend_share: Annotated[float, "of the trend's change", "chosen: performance moves less than the trend"] = 0.5
+    most_gain: Annotated[float, "share", "chosen: a greater gain would show in new efforts"] = 0.04
+    most_loss: Annotated[float, "share", "chosen: a loss shows in no effort, so more is let through"] = 0.10
+    fade_per_year: Annotated[float, "share", "chosen: the best of many days was partly luck"] = 0.02
+    fade_per_doubling: Annotated[float, "share", "chosen: runners are best at the distance they show"] = 0.01
+
+    racing_pulse_gap: Annotated[float, "of heart-rate reserve", "chosen: below Daniels' share of VO2max"] = 0.05
+    racing_over_training: Annotated[float, "times the better runs around it", "Daniels' easy pace, roughly"] = 1.25
+    headroom_share: Annotated[float, "of what an effort seems to leave in hand", "chosen"] = 0.5
+    headroom_without_pulse: Annotated[float, "share", "chosen: some best efforts are races, and some are not"] = 0.04
+    most_headroom: Annotated[float, "share", "chosen: with more in hand, an effort is not hard"] = 0.2
+    typical_ratio: Annotated[float, "VDOT over VO2max", "the middle of six runners' 0.76 to 0.88"] = 0.82
+
+    race_half_life_days: Annotated[float, "days", "chosen: the newest race weighs most"] = 45.0
+    slowest_flagged: Annotated[float, "share below the best effort", "chosen: a trail race, or pacing a friend"] = 0.06
+    marathon_slowing: Annotated[float, "share of time, with no training", "chosen: a rule of thumb"] = 0.12
+
+    race_sd: Annotated[float, "share of time", "chosen: courses and days differ"] = 0.033
+    effort_sd: Annotated[float, "share of time", "set so that 8 in 10 of the back-test are in range"] = 0.046
+    trend_sd: Annotated[float, "share of time", "chosen: economy and the trend's level both vary"] = 0.09

@@ -4,12 +4,11 @@ from bisect import bisect_right
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from wearable_vo2.analysis import MIN_PROVISIONAL_SESSIONS, WINDOW_DAYS
 from wearable_vo2.insights.endurance import Endurance, EnduranceSession
 from wearable_vo2.report.figures import SessionUrl, Trace, date_axis, pace_axis, session_points
 from wearable_vo2.report.html import Figure
 from wearable_vo2.report.words import Display
-from wearable_vo2.workout import RUNNING
+from wearable_vo2.sports import SPORTS
 
 
 class Filter(NamedTuple):
@@ -28,6 +27,7 @@ class Filter(NamedTuple):
 
 
 class EnduranceCharts(NamedTuple):
+    by_power: bool
     reference_hr_bpm: int
     filters: dict[str, list[str]]  # by label: the choices that some session has
     work: Figure
@@ -36,23 +36,27 @@ class EnduranceCharts(NamedTuple):
 
 def endurance_charts(endurance: Endurance, sport: str, display: Display, url: SessionUrl) -> EnduranceCharts:
     filters, sessions = _filters(display), endurance.sessions
+    by_power, window_days = SPORTS[sport].by_power, endurance.method.window_days
     offered = {each.label: each.choices_among(sessions) for each in filters}
 
     dates = date_axis([each.day for each in sessions])
-    values = [display.length_m / each.work if sport == RUNNING else each.work for each in sessions]
+    values = [each.work if by_power else display.length_m / each.work for each in sessions]
     labels = [f"{display.work(sport, each.work)} at {endurance.reference_hr_bpm} bpm" for each in sessions]
-    axis = pace_axis(min(values), max(values)) if sport == RUNNING else {"ticksuffix": " W"}
-    work = _figure(_points(sessions, values, labels, filters, url), dates, axis)
+    axis = {"ticksuffix": " W"} if by_power else pace_axis(min(values), max(values))
+    work = _figure(_points(sessions, values, labels, filters, url), window_days, dates, axis)
 
     decoupling = None
     even = [each for each in sessions if each.decoupling_pct is not None]
-    if len(even) >= MIN_PROVISIONAL_SESSIONS:
+    if len(even) >= endurance.method.provisional_sessions:
         drifts = [each.decoupling_pct or 0 for each in even]
         points = _points(even, drifts, [f"{drift:.1f}% decoupling" for drift in drifts], filters, url)
         decoupling = _figure(
-            points, dates, {"ticksuffix": "%", "range": [round(min(*drifts, 0)) - 1, round(max(*drifts, 5)) + 1]}
+            points,
+            window_days,
+            dates,
+            {"ticksuffix": "%", "range": [round(min(*drifts, 0)) - 1, round(max(*drifts, 5)) + 1]},
         )
-    return EnduranceCharts(endurance.reference_hr_bpm, offered, work, decoupling)
+    return EnduranceCharts(by_power, endurance.reference_hr_bpm, offered, work, decoupling)
 
 
 def _filters(display: Display) -> list[Filter]:
@@ -74,9 +78,9 @@ def _points(
 ) -> Trace:
     choices = {each.label: list(map(each.choice, sessions)) for each in filters}
     points = session_points([each.session for each in sessions], values, labels, url)
-    return points | {"choices": choices, "medianDays": WINDOW_DAYS}
+    return points | {"choices": choices}
 
 
-def _figure(points: Trace, x_axis: Figure, y_axis: Figure) -> Figure:
+def _figure(points: Trace, median_days: int, x_axis: Figure, y_axis: Figure) -> Figure:
     layout = {"showlegend": False, "xaxis": x_axis, "yaxis": y_axis | {"fixedrange": True}}
-    return {"data": [points], "layout": layout}
+    return {"data": [points | {"medianDays": median_days}], "layout": layout}

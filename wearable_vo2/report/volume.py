@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from datetime import date, timedelta
 from typing import Any
 
-from wearable_vo2.analysis import WINDOW_DAYS, Analysis
-from wearable_vo2.insights.change import Change
+from wearable_vo2.analysis import Analysis
 from wearable_vo2.insights.volume import Diary, Week, weekly_volume
 from wearable_vo2.measures import measure_in_words
+from wearable_vo2.model.change import Change
 from wearable_vo2.report import words
 from wearable_vo2.sports import SPORTS, Sport
 
@@ -48,20 +48,20 @@ def why_changed(analysis: Analysis, sport: str, change: Change | None, display: 
     if not (latest and change and change.is_real):
         return ""
     first, last, diary = change.since.date, latest.date, Diary.of(analysis, sport)
+    window_days = analysis.method.window_days
     clauses = [
-        *_training(diary, SPORTS[sport], first, last, display),
-        *_breaks(diary, SPORTS[sport], first if change.difference > 0 else last),
+        *_training(diary, SPORTS[sport], first, last, window_days, display),
+        *_breaks(diary, SPORTS[sport], first if change.difference > 0 else last, 2 * window_days),
         *_weight(analysis, first, last),
     ]
     if not clauses:
         return ""
-    listed = " and ".join(filter(None, [", ".join(clauses[:-1]), clauses[-1]]))
-    return f"Over the same time {listed}; that coincides, but does not prove the cause."
+    return f"Since {words.day(first)}, {words.listed(clauses)}; that coincides, but does not prove the cause."
 
 
-def _training(diary: Diary, sport: Sport, first: date, last: date, display: words.Display) -> Iterator[str]:
+def _training(diary: Diary, sport: Sport, first: date, last: date, days: int, display: words.Display) -> Iterator[str]:
     """In the windows that the two values rest on."""
-    before, after = (diary.mean_week(day, WINDOW_DAYS) for day in (first, last))
+    before, after = (diary.mean_week(day, days) for day in (first, last))
     old, new = (_amount(week, sport, display) for week in (before, after))
     is_large = max(old, new) >= _LARGE_VOLUME_RATIO * min(old, new) and old != new
     if is_large and abs(after.duration_s - before.duration_s) >= _LEAST_VOLUME_CHANGE_S:
@@ -73,9 +73,9 @@ def _amount(week: Week, sport: Sport, display: words.Display) -> float:
     return round(week.distance_m / display.length_m) if sport.on_foot else round(week.duration_s / 3600, 1)
 
 
-def _breaks(diary: Diary, sport: Sport, lower: date) -> Iterator[str]:
+def _breaks(diary: Diary, sport: Sport, lower: date, days: int) -> Iterator[str]:
     """One that the lower of the two values may still show."""
-    longest = diary.longest_break(lower, 2 * WINDOW_DAYS)
+    longest = diary.longest_break(lower, days)
     if longest and longest.days >= _SHORTEST_BREAK_DAYS:
         span = words.time_span(longest.days)
         yield f"you came back from {span} without a {sport.noun} (to {words.day(longest.until - timedelta(1))})"
