@@ -1,67 +1,47 @@
 """What counted, what did not, and the one thing that would most improve the estimate."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from wearable_vo2.analysis import WINDOW_DAYS, Analysis, Session
+from wearable_vo2.analysis import Analysis, Session
 from wearable_vo2.facts import Origin
-from wearable_vo2.insights.headline import lab_tests_used
+from wearable_vo2.insights.headline import headlines
+from wearable_vo2.insights.remedies import SENSOR_FAULTS, Advice, enough_effort, remedy
 from wearable_vo2.quality.reasons import Drop, Rejection
-from wearable_vo2.workout import CYCLING, RUNNING, SPORTS
+from wearable_vo2.sports import SPORTS
 
-_RECENT_DAYS = 2 * WINDOW_DAYS
+_RECENT_WINDOWS = 2
 _MANY_FAULTS = 0.10  # of recent minutes
 _MANY_LOST = 0.25  # of recent sessions
-_SENSOR_FAULTS = (Drop.NO_HEART_RATE, Drop.FROZEN, Drop.CADENCE_LOCK, Drop.HEART_RATE_JUMP)
 _MISSING_EXAMPLES = {"sex": "--sex female", "age": "--age 40", "weight": "--weight 70"}
 
-_POWER_METER = ("Ride with a power meter", "Speed on a bike depends too much on wind and road to stand in for power.")
-_STEADIER = ("Add a steady half hour", "An even effort on flat ground, with no stops, gives the most usable minutes.")
-_REMEDIES = {
-    Rejection.NO_HEART_RATE: ("Record your heart rate", "The estimate compares your effort with your heart rate."),
-    Rejection.NO_SPEED: ("Run with GPS on", "The estimate compares your pace with your heart rate."),
-    Rejection.NO_POWER: _POWER_METER,
-    Rejection.ESTIMATED_POWER: _POWER_METER,
-    Rejection.TOO_SHORT: _STEADIER,
-    Rejection.TOO_FEW_MINUTES: _STEADIER,
-    Rejection.TREADMILL: (
-        "Let your treadmill runs count",
-        "Once you opt in, outdoor runs of the same weeks are used to correct the treadmill's speed.",
-        "wearable-vo2 profile --treadmill",
-    ),
-}
 
+class Tally(NamedTuple):
+    """Neither a copy nor a file that holds no workout is a workout that failed to count."""
 
-class Advice(NamedTuple):
-    title: str
-    why: str
-    command: str = ""
-
-
-class DataQuality(NamedTuple):
     counted: int
-    rejected: list[tuple[Rejection, int]]  # sessions, commonest reason first
-    minutes: list[tuple[Drop, int]]  # of the sessions that count, likewise
-    advice: Advice
+    rejected: list[tuple[Rejection, int]]  # commonest reason first
+    usual_reason: str
+    duplicates: int
+    skipped: int  # files with no workout
+
+    @property
+    def workouts(self) -> int:
+        return self.counted + sum(number for _, number in self.rejected)
 
 
-def data_quality(analysis: Analysis) -> DataQuality:
-    counted = [session for session in analysis.sessions if session.qualifies]
-    rejected = Counter(session.rejection for session in analysis.sessions if session.rejection)
-    return DataQuality(len(counted), rejected.most_common(), minutes_by_verdict(counted), best_advice(analysis))
-
-
-def best_advice(analysis: Analysis) -> Advice:
-    """What would most improve this estimate."""
-    return next(_advice(analysis))
-
-
-def remedy(session: Session, analysis: Analysis) -> Advice | None:
-    """What to do about a session that does not count."""
-    return Advice(*_REMEDIES[session.rejection]) if session.rejection in _REMEDIES else None
+def tally(sessions: Sequence[Session]) -> Tally:
+    verdicts = Counter(session.rejection for session in sessions)
+    counted, duplicates, skipped = (verdicts.pop(each, 0) for each in (None, Rejection.DUPLICATE, Rejection.NO_WORKOUT))
+    rejected = [(rejection, number) for rejection, number in verdicts.most_common() if rejection]
+    usual = str(rejected[0][0]) if rejected else ""
+    if usual == Rejection.TOO_FEW_MINUTES:
+        minutes = minutes_by_verdict(session for session in sessions if session.rejection == usual)
+        usual += next((f", mostly {drop.words}" for drop, _ in minutes if drop not in (Drop.KEPT, Drop.WARM_UP)), "")
+    return Tally(counted, rejected, usual, duplicates, skipped)
 
 
 def minutes_by_verdict(sessions: Iterable[Session]) -> list[tuple[Drop, int]]:
@@ -71,75 +51,76 @@ def minutes_by_verdict(sessions: Iterable[Session]) -> list[tuple[Drop, int]]:
     return sorted(found, key=lambda entry: (entry[0] != Drop.KEPT, -entry[1]))
 
 
-def _advice(analysis: Analysis) -> Iterator[Advice]:
-    """All that would help, the most first: having an estimate, then having enough sessions, then its level."""
+def best_advice(analysis: Analysis) -> Advice:
+    """What would most improve this estimate: first having one, then having enough sessions, then its level."""
     if analysis.missing:
-        yield Advice(
+        return Advice(
             f"Give your {analysis.missing_in_words}",
             "Your files do not say, and the estimate depends on it.",
             "wearable-vo2 profile " + " ".join(_MISSING_EXAMPLES[name] for name in analysis.missing),
         )
-    yield from _for_more_sessions(analysis)
-    yield from _for_a_truer_level(analysis)
+    return next(_for_more_sessions(analysis), None) or _for_a_truer_level(analysis)
 
 
 def _for_more_sessions(analysis: Analysis) -> Iterator[Advice]:
     sport, recent = _recent_sessions(analysis)
     if not recent:
-        yield Advice("Add some runs or rides", "It takes runs with heart rate, or rides with heart rate and power.")
+        yield Advice("Add some workouts", "It takes heart rate, with your pace on foot or your power on a bike.")
         return
-    noun = {RUNNING: "runs", CYCLING: "rides"}[sport]
-    in_window = trend[-1].sessions if (trend := analysis.trends.get(sport)) else 0
-    if in_window < analysis.min_sessions:
-        lost = Counter(session.rejection for session in recent if session.rejection in _REMEDIES)
-        for rejection, count in lost.most_common(1):
-            if rejection and count >= max(_MANY_LOST * len(recent), 2):
-                remedy = Advice(*_REMEDIES[rejection])
-                cause = f"{count} of your last {len(recent)} {noun} did not count ({rejection})."
-                yield remedy._replace(why=f"{cause} {remedy.why}")
-    minutes = dict(minutes_by_verdict(recent))
-    faulty = sum(minutes.get(drop, 0) for drop in _SENSOR_FAULTS) / max(sum(minutes.values()), 1)
+    nouns, method = SPORTS[sport].nouns, analysis.method
+    in_window = sum(session.qualifies for session in analysis.window(sport, analysis.last_day))
+    if in_window < method.min_sessions:
+        lost = Counter(remedy(session, analysis) for session in recent if session.rejection != Rejection.EXCLUDED)
+        del lost[None]
+        for advice, count in lost.most_common(1):
+            if advice and count >= max(_MANY_LOST * len(recent), 2):
+                yield advice._replace(why=f"{count} of your last {len(recent)} {nouns} did not count. {advice.why}")
+    minutes = dict(minutes_by_verdict(session for session in recent if session.rejection != Rejection.EXCLUDED))
+    faulty = sum(minutes.get(drop, 0) for drop in SENSOR_FAULTS) / max(sum(minutes.values()), 1)
     if faulty >= _MANY_FAULTS:
         yield Advice(
             "Check your heart-rate sensor",
             f"Heart rate was missing or false in {faulty:.0%} of your recent minutes. A chest strap usually helps.",
         )
-    if in_window < analysis.min_sessions:
+    if in_window < method.min_sessions:
         yield Advice(
-            f"Record more steady {noun}",
-            f"A firm value takes {analysis.min_sessions} that count within six weeks, and the last six weeks on record "
-            f"hold {in_window}. Half an hour at an even, comfortable effort is enough.",
+            f"Record more steady {nouns}",
+            f"A firm value takes {method.min_sessions} that count within {method.window_days} days, and your last "
+            f"{method.window_days} on record hold {in_window}. {enough_effort(sport, analysis)}",
         )
 
 
-def _for_a_truer_level(analysis: Analysis) -> Iterator[Advice]:
+def _for_a_truer_level(analysis: Analysis) -> Advice:
     profile = analysis.profile
-    unanchored = [sport for sport in analysis.trends if analysis.latest(sport) and not lab_tests_used(analysis, sport)]
+    unanchored = sorted(each.day.sport for each in headlines(analysis) if not (each.lab_tests or each.defers_to))
     if not unanchored:
-        yield Advice(
+        return Advice(
             "Keep doing what you do", "You have enough sessions, a sound sensor and a lab test to set the level."
         )
-        return
-    if analysis.settings.heart_rate_medication and not profile.hr_max_bpm.origin.is_stated:
-        yield Advice(
+    knows_hr_max = profile.hr_max_bpm.origin.is_stated
+    if not knows_hr_max and analysis.settings.heart_rate_medication:
+        return Advice(
             "Enter your maximum heart rate on the medication",
-            "Only a test can show how far the medication lowers it. Ask your doctor before an all-out effort.",
+            "Only a test can show how far the medication lowers it. If one has measured it, enter that.",
             "wearable-vo2 profile --hr-max BPM",
         )
-    if not profile.hr_max_bpm.origin.is_stated:
-        yield Advice(
+    # Someone who only walks is not sent after an all-out effort.
+    if not knows_hr_max and unanchored != ["walking"]:
+        return Advice(
             "Enter your true maximum heart rate",
             "It is the largest source of error: 10 beats move the estimate by 5% or more. If you know it from a test "
             "or the end of an all-out race, enter that.",
             "wearable-vo2 profile --hr-max BPM",
         )
     if profile.hr_rest_bpm.origin is Origin.ASSUMED:
-        yield Advice(
+        return Advice(
             "Enter your resting heart rate",
             "It had to be assumed. Take it on waking, on a few mornings, and enter the usual value.",
-            "wearable-vo2 profile --hr-rest BPM --date always",
+            "wearable-vo2 profile --hr-rest BPM",
         )
-    yield Advice(
+    if unanchored == ["walking"]:
+        return Advice("Keep doing what you do", "Your walks are regular and brisk enough to follow your fitness.")
+    return Advice(
         f"Add a {' or '.join(unanchored)} lab test, if you ever take one",
         "Your data are in good shape. Only a test can show how your body differs from the usual.",
     )
@@ -150,11 +131,10 @@ def _recent_sessions(analysis: Analysis) -> tuple[str, list[Session]]:
     dated = [
         (session.start, session.summary.sport, session)
         for session in analysis.sessions
-        if session.start and session.summary and session.summary.sport in SPORTS
-        if session.rejection is not Rejection.DUPLICATE
+        if session.start and session.summary and session.summary.sport in SPORTS and not session.duplicate_of
     ]
     by_sport: dict[str, list[Session]] = {sport: [] for sport in SPORTS}
     for start, sport, session in dated:
-        if (dated[-1][0] - start).days < _RECENT_DAYS:
+        if (dated[-1][0] - start).days < _RECENT_WINDOWS * analysis.method.window_days:
             by_sport[sport].append(session)
     return max(by_sport.items(), key=lambda entry: (sum(session.qualifies for session in entry[1]), len(entry[1])))

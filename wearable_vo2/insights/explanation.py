@@ -5,7 +5,7 @@ from datetime import date, timedelta
 from itertools import groupby
 from typing import NamedTuple
 
-from wearable_vo2.analysis import WINDOW_DAYS, Analysis, Session, TrendDay
+from wearable_vo2.analysis import Analysis, Session, TrendDay
 from wearable_vo2.athlete import ProfileLine
 from wearable_vo2.errors import InputError
 from wearable_vo2.quality.reasons import Drop, Rejection
@@ -107,7 +107,7 @@ def trend_step(analysis: Analysis, sport: str, day: date) -> TrendStep | None:
         before=trend.get(eve),
         after=trend[day],
         entered=_counted_on(day, analysis.window(sport, day)),
-        left=_counted_on(day - timedelta(WINDOW_DAYS), analysis.window(sport, eve)),
+        left=_counted_on(day - timedelta(analysis.method.window_days), analysis.window(sport, eve)),
         profile_changes=_profile_changes(analysis, eve, day),
         lab_tests=[test for test in analysis.settings.lab_tests if (test.day, test.sport) == (day, sport)],
         shares=analysis.shares(sport, day),

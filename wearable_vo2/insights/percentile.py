@@ -70,6 +70,13 @@ class Standing(NamedTuple):
         ending = {1: "st", 2: "nd", 3: "rd"}.get(self.percentile % 10, "th") if self.percentile // 10 != 1 else "th"
         return f"{self.percentile}{ending} percentile"
 
+    def in_plain_words(self, people: str) -> str:
+        if self.percentile in (_PERCENTILES[0], _PERCENTILES[-1]):
+            share = "95 or more" if self.percentile > 50 else "5 or fewer"
+        else:
+            share = f"about {self.percentile}"
+        return f"Of 100 {people} of your age, {share} would have a lower VO₂max than this."
+
     @property
     def fitness_age_words(self) -> str:
         return f"{self.fitness_age}" + {_ROW_AGES[0]: " or under", _ROW_AGES[-1]: " or over"}.get(self.fitness_age, "")

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from wearable_vo2.errors import InputError
 from wearable_vo2.moments import ordered_days, parse_day, parse_days
+from wearable_vo2.sports import SPORTS
 
 if TYPE_CHECKING:
     from wearable_vo2.analysis import Session
@@ -88,13 +89,16 @@ def choices(sessions: Sequence["Session"]) -> dict[str, list[str]]:
 
 
 def devices(session: "Session") -> list[str]:
-    return [
-        device for field in ("watch", "hr_sensor", "power_meter") if (device := getattr(session.summary, field, ""))
-    ]
+    summary = session.summary
+    return list(filter(None, (summary.watch, summary.hr_sensor, summary.power_meter))) if summary else []
 
 
 def _sport_names(session: "Session") -> list[str]:
-    return [session.summary.sport.replace("_", " ")] if session.summary else []
+    """Its own name first, and then what else people call it."""
+    if session.summary is None:
+        return []
+    sport = session.summary.sport
+    return [sport, SPORTS[sport].nouns] if sport in SPORTS else [sport.replace("_", " ")]
 
 
 def _has_verdict(session: "Session", verdict: str) -> bool:

@@ -1,25 +1,22 @@
 """The athlete's report: everything that `report.html` shows, gathered from an analysis."""
 
 from datetime import date
-from statistics import mode
 from typing import NamedTuple
 
-from wearable_vo2.analysis import MIN_PROVISIONAL_SESSIONS, WINDOW_DAYS, Analysis, TrendDay
+from wearable_vo2.analysis import Analysis
 from wearable_vo2.athlete import ProfileLine
 from wearable_vo2.facts import Origin
-from wearable_vo2.insights.change import Change
-from wearable_vo2.insights.data_quality import data_quality, remedy
+from wearable_vo2.insights.data_quality import best_advice, minutes_by_verdict, tally
 from wearable_vo2.insights.endurance import endurance
 from wearable_vo2.insights.headline import Headline, headlines
-from wearable_vo2.insights.percentile import Standing, standing
+from wearable_vo2.insights.percentile import Standing, reference_tests, standing
 from wearable_vo2.insights.races import DISTANCES_M, TRAINING_WEEKS, race_form
-from wearable_vo2.quality.reasons import Rejection
-from wearable_vo2.report import words
+from wearable_vo2.insights.remedies import remedy
+from wearable_vo2.report import headline_words, words
 from wearable_vo2.report.endurance_figures import EnduranceCharts, endurance_charts
 from wearable_vo2.report.figures import SessionUrl, no_url, trend_figure
 from wearable_vo2.report.html import Figure, render
 from wearable_vo2.report.results import profile_lines, value_in_words
-from wearable_vo2.settings import LabTest
 
 _ORIGINS = {
     Origin.OPTION: "given for this report",
@@ -28,25 +25,17 @@ _ORIGINS = {
 }
 
 
-class Result(NamedTuple):
-    """A sport's latest value, and what follows from it."""
-
-    day: TrendDay
-    stale_days: int | None  # its age, once that is more than a window
-    changes: dict[str, Change | None]
-    standings: list[Standing]  # of the lab range's low end, the value and the high end; empty without a reference
-    lab_tests: list[LabTest]  # those that set its level
-    may_be_weather: Change | None  # the shortest real change that heat was not taken out of
-
-
 class SportReport(NamedTuple):
     name: str
-    result: Result | None
-    sessions: int
-    counted: int
-    usual_rejection: Rejection | None
+    headline: Headline | None
+    stale_days: int | None  # the headline's age, once that is more than a window
+    standings: list[Standing]  # of the lab range's low end, the value and the high end; empty without a reference
     trend: Figure | None
     endurance: EnduranceCharts | None
+
+    @property
+    def leads(self) -> bool:
+        return self.headline is not None and not self.headline.defers_to
 
 
 def report_html(analysis: Analysis, today: date | None = None, name: str = "", chart_script: str | None = None) -> str:
@@ -59,56 +48,53 @@ def report_context(
 ) -> dict[str, object]:
     """The values for `report.html`, or a template that extends it. `session_url` makes links of sessions."""
     today = today or date.today()
-    sports = [_sport_report(analysis, sport, today, session_url) for sport in analysis.trends]
-    sports.sort(key=lambda sport: (sport.result.day.date if sport.result else date.min, sport.counted), reverse=True)
+    found = {headline.day.sport: headline for headline in headlines(analysis)}
+    sports = dict.fromkeys([*found, *analysis.trends])
     return {
         "analysis": analysis,
         "athlete_name": name,
         "words": words,
+        "headline_words": headline_words,
         "remedy": remedy,
+        "reference_tests": reference_tests,
         "display": words.Display.of(analysis.settings.units),
         "session_url": session_url,
         "today": today,
-        "period": next(((trend[0].date, trend[-1].date) for trend in analysis.trends.values()), None),
-        "sports": sports,
-        "sessions_needed": min(MIN_PROVISIONAL_SESSIONS, analysis.min_sessions),
+        "period": next(((trend[0].date, trend[-1].date) for trend in analysis.trends.values() if trend), None),
+        "sports": [_sport_report(analysis, sport, found.get(sport), today, session_url) for sport in sports],
         "race_form": race_form(analysis),
         "race_distances_m": DISTANCES_M,
         "training_weeks": TRAINING_WEEKS,
-        "quality": data_quality(analysis),
+        "tally": tally(analysis.sessions),
+        "minutes": minutes_by_verdict(session for session in analysis.sessions if session.qualifies),
+        "advice": best_advice(analysis),
         "profile": [(line.label, value_in_words(line, analysis), _origin(line)) for line in profile_lines(analysis)],
     }
 
 
-def _sport_report(analysis: Analysis, sport: str, today: date, url: SessionUrl) -> SportReport:
-    sessions = analysis.sessions_of(sport)
-    found = endurance(analysis, sport)
-    has_a_course = found and len(found.sessions) >= MIN_PROVISIONAL_SESSIONS
-    display = words.Display.of(analysis.settings.units)
+def _sport_report(
+    analysis: Analysis, sport: str, headline: Headline | None, today: date, url: SessionUrl
+) -> SportReport:
+    method, display = analysis.method, words.Display.of(analysis.settings.units)
+    days_old = (today - headline.day.date).days if headline else 0
+    defers = headline and headline.defers_to
+    found = None if defers else endurance(analysis, sport)
+    has_a_course = found and len(found.sessions) >= method.provisional_sessions
     return SportReport(
         name=sport,
-        result=next((_result(analysis, each, today) for each in headlines(analysis) if each.day.sport == sport), None),
-        sessions=len(sessions),
-        counted=sum(session.qualifies for session in sessions),
-        usual_rejection=mode([session.rejection for session in sessions if session.rejection] or [None]),
+        headline=headline,
+        stale_days=days_old if days_old > method.window_days else None,
+        standings=_standings(analysis, headline) if headline and not defers else [],
         trend=trend_figure(analysis, sport, url),
         endurance=endurance_charts(found, sport, display, url) if found and has_a_course else None,
     )
 
 
-def _result(analysis: Analysis, headline: Headline, today: date) -> Result:
-    day, sport = headline.day, headline.day.sport
-    profile, days_old = analysis.profile, (today - day.date).days
+def _standings(analysis: Analysis, headline: Headline) -> list[Standing]:
+    day, profile = headline.day, analysis.profile
     age_years = profile.age_years.on(day.date) if profile.age_years else None
-    standings = (standing(value, profile.sex, age_years, sport) for value in (day.low, day.value, day.high) if value)
-    return Result(
-        day=day,
-        stale_days=days_old if days_old > WINDOW_DAYS else None,
-        changes=headline.changes,
-        standings=[*filter(None, standings)],
-        lab_tests=headline.lab_tests,
-        may_be_weather=headline.may_be_weather,
-    )
+    values = filter(None, (day.low, day.value, day.high))
+    return [place for value in values if (place := standing(value, profile.sex, age_years, day.sport))]
 
 
 def _origin(line: ProfileLine) -> str:

@@ -6,12 +6,14 @@ from typing import NamedTuple
 from wearable_vo2.analysis import Analysis, Session
 from wearable_vo2.insights.data_quality import minutes_by_verdict
 from wearable_vo2.insights.explanation import ExplainedSession, TrendStep
-from wearable_vo2.quality.reasons import Drop
+from wearable_vo2.insights.remedies import remedy
+from wearable_vo2.quality.reasons import Drop, Rejection
 from wearable_vo2.report import words
 from wearable_vo2.report.results import value_in_words
 from wearable_vo2.sports import SPORTS
 
 _MOST_PLACES = 4
+_SOUND_MINUTES = {None: Drop.KEPT.words, Rejection.EXCLUDED: "would be kept"}
 
 
 class VerdictLine(NamedTuple):
@@ -41,7 +43,8 @@ def facts(session: Session, display: words.Display) -> str:
 def outcome(explained: ExplainedSession, analysis: Analysis) -> str:
     session = explained.session
     if not session.qualifies:
-        return f"{words.reason(session)}."
+        advice = remedy(session, analysis)
+        return f"{words.reason(session)}. {advice.why if advice else ''}".rstrip()
     if session.vo2max is None:
         return f"Its value needs your {analysis.missing_in_words}."
     return (
@@ -56,14 +59,14 @@ def verdict_lines(explained: ExplainedSession) -> list[VerdictLine]:
     for drop, minutes in minutes_by_verdict([explained.session] if explained.stretches else []):
         spans = [f"{each.start_min}–{each.end_min}" for each in explained.stretches if each.drop == drop]
         more = f" and {len(spans) - _MOST_PLACES} more" if len(spans) > _MOST_PLACES else ""
-        label = "no fault found" if drop == Drop.KEPT and not explained.session.qualifies else drop.words
+        label = _SOUND_MINUTES.get(explained.session.rejection, "no fault found") if drop == Drop.KEPT else drop.words
         lines.append(VerdictLine(drop, words.sentence(label), minutes, ", ".join(spans[:_MOST_PLACES]) + more))
     return lines
 
 
-def trend_state(moved: TrendStep) -> str:
+def trend_state(moved: TrendStep, analysis: Analysis) -> str:
     day = moved.after
-    basis = f"{words.count(day.sessions, words.noun(day.sport))} in six weeks"
+    basis = f"{words.count(day.sessions, words.noun(day.sport))} in {words.window(analysis.method.window_days)}"
     if day.value is None:
         return f"No value on {words.day(day.date)}, with {basis}."
     value = f"{day.value:.1f} ± {day.margin:.1f}{'' if day.vo2max else ' (provisional)'}"
@@ -81,7 +84,7 @@ def _causes(moved: TrendStep, analysis: Analysis) -> Iterator[str]:
     for session in moved.entered:
         yield f"Entered: {_in_brief(session)}."
     for session in moved.left:
-        yield f"Left, now six weeks old: {_in_brief(session)}."
+        yield f"Left, now {words.window(analysis.method.window_days)} old: {_in_brief(session)}."
     for before, after in moved.profile_changes:
         was, now = value_in_words(before, analysis), value_in_words(after, analysis)
         if was != now:

@@ -9,11 +9,12 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from wearable_vo2.analysis import WINDOW_DAYS, Analysis, Session, TrendDay, VendorEstimate
+from wearable_vo2.analysis import Analysis, Session, TrendDay, VendorEstimate
 from wearable_vo2.errors import InputError
 from wearable_vo2.insights.headline import headlines
 from wearable_vo2.report import words
 from wearable_vo2.report.html import Figure, assets
+from wearable_vo2.report.volume import volume_trace, volume_unit
 from wearable_vo2.settings import LabTest
 
 if TYPE_CHECKING:
@@ -25,6 +26,7 @@ SessionUrl = Callable[[Session], str | None]
 HOVER_TEXT = "%{text}<extra></extra>"
 _PACE_STEPS_S = (5, 10, 15, 30, 60, 120, 300, 600)
 _MOST_TICKS = 6
+_VOLUME_HEIGHT = 0.17  # of the trend's figure
 
 
 def no_url(session: Session) -> None:
@@ -79,12 +81,18 @@ def trend_figure(analysis: Analysis, sport: str, url: SessionUrl) -> Figure | No
     trend = analysis.trends[sport]
     traces = {
         "band": _band(trend),
-        "watch": _watch([estimate for estimate in analysis.vendor_estimates if estimate.sport == sport], trend),
+        "watch": _watch(
+            [estimate for estimate in analysis.vendor_estimates if estimate.sport == sport],
+            trend,
+            analysis.method.window_days,
+        ),
         "sessions": session_points(sessions, values, [f"{value:.1f} from this session" for value in values], url),
         "provisional": _line(trend, is_firm=False),
         "trend": _line(trend, is_firm=True),
         "lab": _lab_tests([test for test in analysis.settings.lab_tests if test.sport == sport]),
     }
+    display = words.Display.of(analysis.settings.units)
+    traces["volume"] = volume_trace(analysis, sport, display) | {"yaxis": "y2"}
     shown = {name: trace for name, trace in traces.items() if any(y is not None for y in trace["y"])}
     days = [*shown["sessions"]["x"], *(day.date for day in trend if day.value), *traces["lab"]["x"]]
     return {
@@ -92,11 +100,18 @@ def trend_figure(analysis: Analysis, sport: str, url: SessionUrl) -> Figure | No
         "layout": {
             "showlegend": False,
             "meta": {"lastDay": max(days)},
-            "xaxis": date_axis(days),
+            "xaxis": date_axis(days) | {"anchor": "y2"},
             # Never so narrow that noise looks like drama.
             "yaxis": {
+                "domain": [_VOLUME_HEIGHT + 0.05, 1],
                 "fixedrange": True,
                 "autorangeoptions": {"include": [round(0.9 * max(values)), round(1.1 * min(values))]},
+            },
+            "yaxis2": {
+                "domain": [0, _VOLUME_HEIGHT],
+                "fixedrange": True,
+                "nticks": 3,
+                "ticksuffix": f" {volume_unit(sport, display)}",
             },
         },
     }
@@ -173,10 +188,10 @@ def _day_label(day: TrendDay) -> str:
     return f"{day.value:.1f} ± {day.margin:.1f}, {kind}\n{words.day(day.date)}, {words.count(day.sessions, 'session')}"
 
 
-def _watch(estimates: Sequence[VendorEstimate], trend: list[TrendDay]) -> Trace:
+def _watch(estimates: Sequence[VendorEstimate], trend: list[TrendDay], longest_gap_days: int) -> Trace:
     points: list[VendorEstimate | None] = []
     for estimate in sorted(estimate for estimate in estimates if trend[0].date <= estimate.date <= trend[-1].date):
-        if points and points[-1] and (estimate.date - points[-1].date).days > WINDOW_DAYS:
+        if points and points[-1] and (estimate.date - points[-1].date).days > longest_gap_days:
             points.append(None)
         points.append(estimate)
     return {

@@ -7,6 +7,7 @@ from typing import TextIO
 
 from rich.cells import cell_len
 from rich.console import Console
+from rich.text import Text
 
 from wearable_vo2.report.cells import Cell, Row, printable
 
@@ -29,6 +30,10 @@ def wrapped(text: str, indent: int, width: int) -> str:
         return text
     lines = textwrap.wrap(text, width - indent, break_long_words=False, break_on_hyphens=False)
     return ("\n" + " " * indent).join(lines)
+
+
+def indented(text: str, width: int, style: str = "") -> Text:
+    return Text(f"  {wrapped(printable(text), 2, width)}", style)
 
 
 def print_table(columns: Sequence[str], rows: Iterable[Row], out: TextIO) -> None:

@@ -13,7 +13,7 @@ from wearable_vo2.quality.reasons import Drop
 from wearable_vo2.report import explanation_words as say
 from wearable_vo2.report import words
 from wearable_vo2.report.cells import printable
-from wearable_vo2.report.terminal import console, line_width, wrapped
+from wearable_vo2.report.terminal import console, indented, line_width, wrapped
 from wearable_vo2.workout import Series
 
 _BARS = "▁▂▃▄▅▆▇█"
@@ -27,7 +27,7 @@ def print_explanation(explanation: Explanation, out: TextIO) -> None:
     columns = min(max(screen.width - _LABEL_WIDTH - _RANGE_WIDTH, 20), 120)
     paragraphs = [list(_session(explained, analysis, columns, width)) for explained in explanation.sessions]
     for moved in explanation.steps:
-        lines = (_indented(text, width) for text in (say.trend_state(moved), *say.causes(moved, analysis)))
+        lines = (indented(text, width) for text in (say.trend_state(moved, analysis), *say.causes(moved, analysis)))
         paragraphs.append([Text(f"{moved.after.sport.capitalize()} trend", "bold"), *lines])
     if not explanation.sessions:
         paragraphs.insert(0, [Text("No workout on this day.")])
@@ -35,17 +35,13 @@ def print_explanation(explanation: Explanation, out: TextIO) -> None:
     screen.print(text, soft_wrap=True)
 
 
-def _indented(text: str, width: int, style: str = "") -> Text:
-    return Text(f"  {wrapped(printable(text), 2, width)}", style)
-
-
 def _session(explained: ExplainedSession, analysis: Analysis, columns: int, width: int) -> Iterator[Text]:
     session, display = explained.session, words.Display.of(analysis.settings.units)
     verdict = ("counted", "green") if session.qualifies else ("not counted", "yellow")
     yield Text.assemble((printable(words.title(session)), "bold"), "  ", verdict)
     for text in filter(None, (say.facts(session, display), session.file, session.damage)):
-        yield _indented(text, width, "dim")
-    yield _indented(say.outcome(explained, analysis), width)
+        yield indented(text, width, "dim")
+    yield indented(say.outcome(explained, analysis), width)
     if not (lines := say.verdict_lines(explained)):
         return
     marks = dict(zip((line.drop for line in lines if line.drop), ascii_lowercase, strict=False)) | {Drop.KEPT: "="}

@@ -1,22 +1,23 @@
 """The trend for a person at a terminal: the latest value first, then the chart, then what it rests on."""
 
 import math
-from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import cycle
 from typing import TextIO
 
 import numpy as np
 from rich.text import Text
 
-from wearable_vo2.analysis import MIN_PROVISIONAL_SESSIONS, WINDOW_DAYS, Analysis, Session, TrendDay
-from wearable_vo2.model.minutes import commonest_drop
-from wearable_vo2.quality.reasons import Rejection
+from wearable_vo2.analysis import Analysis, TrendDay
+from wearable_vo2.insights.data_quality import best_advice, tally
+from wearable_vo2.insights.headline import Headline, headlines
+from wearable_vo2.report import headline_words as say
+from wearable_vo2.report import words
 from wearable_vo2.report.results import origin_in_words, profile_lines, value_in_words
-from wearable_vo2.report.terminal import console, line_width, wrapped
-from wearable_vo2.report.words import count, noun
-from wearable_vo2.workout import CYCLING, RUNNING
+from wearable_vo2.report.terminal import console, indented, line_width
+from wearable_vo2.sports import SPORTS
 
-_COLOURS = {RUNNING: "cyan", CYCLING: "magenta"}
+_COLOURS = dict(zip(SPORTS, cycle(("cyan", "magenta", "blue"))))
 _NARROWEST_CHART, _WIDEST_CHART = 30, 100
 _ROWS = 9
 _AXIS_WIDTH = 7
@@ -26,70 +27,71 @@ _BRAILLE_BLANK = 0x2800
 
 
 def print_trend(analysis: Analysis, out: TextIO) -> None:
-    screen = console(out)
-    for sport in sorted(analysis.trends, key=lambda sport: analysis.latest(sport) is None):
-        screen.print(_headline(analysis, sport))
-        out.writelines(f"  {wrapped(line, 2, line_width(out))}\n" for line in _details(analysis, sport))
-        has_course = sum(day.value is not None for day in analysis.trends[sport]) > 1
-        if has_course and screen.width >= _NARROWEST_CHART:
-            screen.print(
-                "", trend_chart(analysis.trends[sport], min(screen.width, _WIDEST_CHART), _COLOURS[sport]), sep="\n"
-            )
-        screen.print()
-    if not analysis.trends:
-        screen.print("No run or ride among these workouts.\n")
-    screen.print("Profile used", style="bold")
+    screen, width = console(out), line_width(out)
+    found = {headline.day.sport: headline for headline in headlines(analysis)}
+    blocks = [_result(each, analysis, width, screen.width) for each in found.values() if not each.defers_to]
+    for sport in analysis.trends:
+        if sport not in found:
+            title = Text.assemble(_title(sport), "no estimate yet")
+            blocks.append(iter([title, indented(say.why_no_value(analysis, sport), width)]))
+        elif found[sport].defers_to:
+            blocks.append(iter([Text(sport.capitalize(), "bold"), indented(say.second_opinion(found[sport]), width)]))
+    if not blocks:
+        blocks.append(iter([Text(f"No {words.any_sport()} among these workouts.")]))
+    for block in (*blocks, _advice(analysis, width), _profile(analysis)):
+        screen.print(*block, "", sep="\n", soft_wrap=True)
+    screen.print("Next: `sessions` for each workout, `report` for charts, --format csv for data.", style="dim")
+
+
+def _title(sport: str) -> tuple[str, str]:
+    return f"{sport.capitalize()} VO2max  ", "bold"
+
+
+def _result(headline: Headline, analysis: Analysis, width: int, columns: int) -> Iterator[Text]:
+    day, trend = headline.day, analysis.trends[headline.day.sport]
+    colour = _COLOURS[day.sport]
+    mark = ("" if day.vo2max else " (provisional)", "yellow")
+    yield Text.assemble(_title(day.sport), (f"{day.value:.1f}", f"bold {colour}"), f" ml/kg/min on {day.date}", mark)
+    if headline.newer:
+        yield indented(say.newer_sessions(headline), width, "yellow" if headline.newer.disagree else "")
+    yield indented(f"A lab test would give {day.low:.0f} to {day.high:.0f}, 9 times in 10.", width)
+    if headline.lab_tests:
+        yield indented(say.calibration(headline), width)
+    for period, change in headline.changes.items():
+        if change:
+            verdict = f"Over {period}: {words.difference(change.difference)}, {say.verdict(change)}"
+            style = ("green" if change.difference > 0 else "yellow") if change.is_real else ""
+            yield indented(f"{verdict} (±{change.noise:.1f}).", width, style)
+    yield from (indented(text, width) for text in say.reasons_for_change(headline, analysis))
+    yield from (indented(text, width, "dim") for text in _evidence(headline, analysis))
+    if sum(each.value is not None for each in trend) > 1 and columns >= _NARROWEST_CHART:
+        yield from (Text(), trend_chart(trend, min(columns, _WIDEST_CHART), colour))
+
+
+def _evidence(headline: Headline, analysis: Analysis) -> Iterator[str]:
+    day = headline.day
+    own = tally(analysis.sessions_of(day.sport))
+    yield f"The trend's own noise is ±{day.margin:.1f}."
+    yield say.basis(headline, analysis)
+    yield f"In all, {own.counted:,} of {words.count(own.workouts, words.noun(day.sport))} counted."
+    if own.rejected:
+        yield f"Commonest reason not to ({own.rejected[0][1]:,}): {own.usual_reason}."
+
+
+def _advice(analysis: Analysis, width: int) -> Iterator[Text]:
+    advice = best_advice(analysis)
+    yield Text("What would help most", "bold")
+    yield from (indented(text, width) for text in (f"{advice.title}. {advice.why}", advice.command) if text)
+
+
+def _profile(analysis: Analysis) -> Iterator[Text]:
+    yield Text("Profile used", "bold")
     for line in profile_lines(analysis):
-        screen.print(
-            Text.assemble(f"  {line.label:20}{value_in_words(line, analysis):12}", (origin_in_words(line), "dim"))
-        )
-    screen.print("\nNext: `sessions` for each workout, `report` for charts, --format csv for data.", style="dim")
-
-
-def _headline(analysis: Analysis, sport: str) -> Text:
-    title = (f"{sport.capitalize()} VO2max  ", "bold")
-    if (latest := analysis.latest(sport)) is None:
-        return Text.assemble(title, "no estimate yet")
-    value = (f"{latest.value:.1f}", f"bold {_COLOURS[sport]}")
-    mark = (" (provisional)" if latest.vo2max is None else "", "yellow")
-    return Text.assemble(title, value, f" ml/kg/min on {latest.date}", mark)
-
-
-def _details(analysis: Analysis, sport: str) -> Iterator[str]:
-    latest, own = analysis.latest(sport), analysis.sessions_of(sport)
-    counted = [session for session in own if session.qualifies]
-    if latest:
-        yield f"A lab test would give {latest.low:.0f} to {latest.high:.0f}, 9 times in 10."
-        yield f"The trend's own noise is ±{latest.margin:.1f}."
-    if counted:
-        yield from _basis(analysis, analysis.trends[sport][-1])
-    newest = counted[-1] if counted else None
-    if newest and newest.vo2max and newest.start and (latest is None or newest.start.date() > latest.date):
-        yield f"The last that counted, on {newest.start.date()}, gave {newest.vo2max:.0f}, but one says little."
-    yield f"In all, {len(counted)} of {count(len(own), noun(sport))} counted."
-    if len(counted) < len(own):
-        yield _commonest_rejection(own)
-
-
-def _basis(analysis: Analysis, day: TrendDay) -> Iterator[str]:
-    yield f"{count(day.sessions, noun(day.sport))} counted in the {WINDOW_DAYS} days to {day.date}."
-    if day.sessions < analysis.min_sessions:
-        provisional = f", a provisional one {MIN_PROVISIONAL_SESSIONS - day.sessions}"
-        has_none = day.sessions < MIN_PROVISIONAL_SESSIONS < analysis.min_sessions
-        yield f"A firm value needs {analysis.min_sessions - day.sessions} more{provisional if has_none else ''}."
-
-
-def _commonest_rejection(sessions: Sequence[Session]) -> str:
-    rejection, times = Counter(session.rejection for session in sessions if session.rejection).most_common(1)[0]
-    cause = ""
-    if rejection == Rejection.TOO_FEW_MINUTES:
-        drops = np.concatenate([session.drops for session in sessions if session.rejection == rejection])
-        cause = f", mostly {commonest_drop(drops).words}"
-    return f"Commonest reason not to: {rejection} ({times}){cause}."
+        yield Text.assemble(f"  {line.label:20}{value_in_words(line, analysis):12}", (origin_in_words(line), "dim"))
 
 
 def trend_chart(days: Sequence[TrendDay], width: int, colour: str) -> Text:
-    """The span of days that have a value. Gaps stay gaps, and provisional stretches are dim."""
+    """In Braille characters, each of which holds two by four dots. Gaps stay gaps, and provisional days are dim."""
     valued = [position for position, day in enumerate(days) if day.value is not None]
     days = days[valued[0] : valued[-1] + 1]
     columns = width - _AXIS_WIDTH - 1

@@ -3,15 +3,12 @@
 from collections.abc import Sequence
 from datetime import date
 from pathlib import PurePath
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from wearable_vo2.analysis import Session
 from wearable_vo2.measures import M_PER_MILE, Units
 from wearable_vo2.moments import duration_in_words
 from wearable_vo2.sports import SPORTS
-
-if TYPE_CHECKING:
-    from wearable_vo2.insights.change import Change
 
 _SMALL_NUMBERS = ("two", "three", "four", "five", "six", "seven", "eight", "nine")
 
@@ -75,9 +72,11 @@ def count(number: int, thing: str) -> str:
 
 
 def tally(sessions: Sequence[Session]) -> str:
-    """Neither a copy nor a file that holds no workout is one that failed to count."""
-    workouts = [session for session in sessions if session.summary and not session.duplicate_of]
-    return f"{sum(session.qualifies for session in workouts):,} of {count(len(workouts), 'workout')} counted"
+    from wearable_vo2.insights import data_quality  # which writing a CSV never needs
+
+    found = data_quality.tally(sessions)
+    copies = f", besides {count(found.duplicates, 'duplicate')}" if found.duplicates else ""
+    return f"{found.counted:,} of {count(found.workouts, 'workout')} counted{copies}"
 
 
 def share(fraction: float) -> str:
@@ -133,7 +132,3 @@ def bare_reason(session: Session) -> str:
 
 def difference(amount: float, decimals: int = 1) -> str:
     return f"{'up' if amount > 0 else 'down'} {abs(amount):.{decimals}f}" if round(amount, decimals) else "unchanged"
-
-
-def verdict(change: "Change") -> str:
-    return "more than noise" if change.is_real else "within noise"
