@@ -9,7 +9,7 @@ from wearable_vo2.quality.reasons import Drop
 
 
 def explained(analysis, number):
-    return explain_day(analysis, day(number), load=lambda session: None)
+    return explain_day(analysis, day(number))
 
 
 def test_stretches_cover_the_workout_and_name_the_fault():

@@ -130,7 +130,8 @@ def test_fingers_zoom_a_chart_and_still_scroll_the_page(opened, analysis):
 def test_a_pause_of_days_takes_no_room_in_an_explanation(opened, has_samples):
     paused = run(0, minutes=40)
     paused.time_s[1200:] += 3 * 86400
-    explanation = explain_day(analysis_of([paused]), day(0), load=lambda session: paused if has_samples else None)
+    explanation = explain_day(analysis_of([paused]), day(0))
+    explanation.sessions[0] = explanation.sessions[0]._replace(samples=paused if has_samples else None)
     page = opened(explanation_html(explanation)).page
     minutes, (first, last) = page.locator(".plot").evaluate("plot => [plot.data[0].x, plot.layout.xaxis.range]")
     assert 0 == first < minutes[0] < 1
@@ -141,7 +142,7 @@ def test_a_pause_of_days_takes_no_room_in_an_explanation(opened, has_samples):
 def test_an_explanation_shades_what_it_lists(opened):
     faulty = run(7, name=MARKUP)
     faulty.hr_bpm[1200:1500] = np.nan
-    explanation = explain_day(analysis_of([*steady_runs(6), faulty]), day(7), load=lambda session: faulty)
+    explanation = explain_day(analysis_of([*steady_runs(6), faulty]), day(7))
     page = opened(explanation_html(explanation), **PHONE).page
     expect(page.locator("article h2")).to_have_text(MARKUP)
     expect(page.get_by_role("row", name="Heart rate missing")).to_contain_text("20–2")
@@ -180,5 +181,5 @@ def test_the_web_app_can_add_links_and_buttons(analysis):
     report = pages.get_template("report.html").render(report_context(analysis, session_url=url))
     assert report.count('<a href="/sessions/') == len(analysis.sessions)
     extended = '{% extends "explanation.html" %}{% block session_actions %}Exclude {{ session.file }}{% endblock %}'
-    explanation = explain_day(analysis, day(2), load=lambda session: None)
+    explanation = explain_day(analysis, day(2))
     assert "Exclude 1.fit" in pages.from_string(extended).render(explanation_context(explanation, url))

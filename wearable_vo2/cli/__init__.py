@@ -14,6 +14,7 @@ from typing import Any
 
 import click
 
+from wearable_vo2.cli.feedback import with_remedy
 from wearable_vo2.errors import InputError
 from wearable_vo2.report.cells import printable
 
@@ -32,6 +33,7 @@ _COMMANDS = {
     "exclude": "exclusions",
     "include": "exclusions",
     "serve": "serve",
+    "method": "trend",
     "predict": "predict",
     "equations": "equations",
     "validate": "validate",
@@ -62,7 +64,7 @@ class _Commands(click.Group):
         except click.UsageError as error:
             raise click.UsageError(printable(error.format_message())) from None
         except InputError as error:
-            raise click.ClickException(printable(str(error))) from None
+            raise click.ClickException(printable(with_remedy(error))) from None
         except KeyboardInterrupt:
             ctx.exit(_INTERRUPTED)
         except BrokenPipeError:

@@ -8,14 +8,36 @@ from typing import Any
 
 import click
 
+from wearable_vo2.errors import InputError
 from wearable_vo2.progress import Progress, silently
 from wearable_vo2.report.cells import printable
 
 _QUIET_START_S = 0.3  # work shorter than this needs no bar
 
+# How a command's user mends a fault: by its code, or else by the field that it names.
+_REMEDIES = {
+    "no_version": "Run `wearable-vo2 train`, or `wearable-vo2 models promote`",
+    "several_workouts": "Name one first, as in `explain 2025-03-14 PATH`",
+    "unnamed_people": "Name it with --column person=TITLE",
+    "column": "Map a column with --column NAME=TITLE",
+    "sheet": "Choose one with --sheet NAME",
+    "with": "Add a column with --with NAME",
+    "without": "Leave a column out with --without NAME",
+    "candidates": "Choose them with --candidates",
+    "count_treadmill": "See `wearable-vo2 profile --treadmill`",
+    "hr_max_bpm": "Give it with --hr-max BPM",
+    "hr_rest_bpm": "Give it with --hr-rest BPM",
+}
+
 
 def note(text: str) -> None:
     click.echo(printable(text), err=True)
+
+
+def with_remedy(problem: str | InputError) -> str:
+    """The text of an error or a flag, and what to type to mend it."""
+    remedy = _REMEDIES.get(getattr(problem, "code", "")) or _REMEDIES.get(getattr(problem, "field", ""))
+    return f"{str(problem).rstrip('.')}. {remedy}." if remedy else str(problem)
 
 
 @contextmanager

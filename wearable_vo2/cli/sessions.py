@@ -7,35 +7,50 @@ from typing import TYPE_CHECKING
 import click
 
 from wearable_vo2.cli.feedback import note, progress_bar
-from wearable_vo2.cli.missing_profile import ask_for_missing, name_missing_options
+from wearable_vo2.cli.missing_profile import ask_for_missing
 from wearable_vo2.cli.options import format_option
 from wearable_vo2.cli.page_file import PAGE_PATH, check_one_form, save_page
-from wearable_vo2.cli.workout_options import Request, workout_options
+from wearable_vo2.cli.workout_options import Request, filter_options, tell_notes, workout_options
 from wearable_vo2.report.tabular import Format, write_json, write_rows
 
 if TYPE_CHECKING:
     from wearable_vo2.insights.explanation import Explanation
+    from wearable_vo2.insights.selection import SessionFilter
 
 
 @click.command("sessions")
 @workout_options
+@filter_options
+@click.option("--page", type=click.IntRange(min=1), metavar="N", help="Only the Nth 50, counted from the newest.")
+@click.option("--all", "shows_all", is_flag=True, help="Every workout, where a terminal would get the first page.")
 @format_option
-def sessions_command(request: Request, output_format: Format) -> None:
+def sessions_command(
+    request: Request, chosen: "SessionFilter", page: int | None, shows_all: bool, output_format: Format
+) -> None:
     """List every workout, and why it counted or not.
 
     Each PATH is a workout file, a folder, a mounted watch or an export zip. With none, reads what `sync` stored.
     """
+    from wearable_vo2.insights.selection import newest_page
     from wearable_vo2.report import results
 
+    if page and shows_all:
+        raise click.UsageError("--page and --all exclude each other")
     analysis = request.analyse(needs_profile=False)
-    if output_format == "table":
+    sessions = chosen.select(analysis.sessions)
+    if not sessions:
+        note(f"No workout matches {chosen.in_words}.")
+    if output_format != "table":
+        rows = map(results.session_row, newest_page(sessions, page).items)
+        write_rows(results.SESSION_COLUMNS, rows, output_format, sys.stdout)
+    elif sessions:
         from wearable_vo2.report.terminal_sessions import print_sessions
 
-        print_sessions(analysis, sys.stdout)
-    else:
-        write_rows(results.SESSION_COLUMNS, map(results.session_row, analysis.sessions), output_format, sys.stdout)
+        is_paged = sys.stdout.isatty() and not shows_all
+        print_sessions(analysis, sessions, page or (1 if is_paged else None), sys.stdout)
     if not any(session.summary for session in analysis.sessions):
         sys.exit(1)
+    sys.stdout.flush()
     note(results.profile_sentence(analysis))
 
 
@@ -60,9 +75,8 @@ def explain_command(request: Request, workout: str, output_format: Format, outpu
     if answered := ask_for_missing(explanation.analysis, request.stated):
         explanation = _explanation(workout, request._replace(stated=answered))
     analysis = explanation.analysis
-    for text in (*analysis.notes, profile_sentence(analysis)):
-        note(text)
-    name_missing_options(analysis, needs_profile=False)
+    tell_notes(analysis, needs_profile=False)
+    note(profile_sentence(analysis))
     if output:
         from wearable_vo2.report.explanation_page import explanation_html
 
@@ -85,6 +99,5 @@ def explain_command(request: Request, workout: str, output_format: Format, outpu
 def _explanation(workout: str, request: Request) -> "Explanation":
     from wearable_vo2.lookup import explain
 
-    paths, stated, min_sessions, home = request
     with progress_bar() as progress:
-        return explain(workout, paths, min_sessions=min_sessions, home=home, progress=progress, **stated._asdict())
+        return explain(workout, request.paths, progress=progress, **request.keywords)

@@ -1,4 +1,4 @@
-"""The trend's commands: in the terminal, as data and as a report."""
+"""The trend's commands: in the terminal, as data and as a report, and the method behind it."""
 
 import sys
 from pathlib import Path
@@ -9,7 +9,7 @@ import click
 from wearable_vo2.cli.feedback import note
 from wearable_vo2.cli.options import format_option
 from wearable_vo2.cli.page_file import PAGE_PATH, save_page
-from wearable_vo2.cli.workout_options import Request, workout_options
+from wearable_vo2.cli.workout_options import Request, method_option, workout_options
 from wearable_vo2.report.tabular import Format, write_rows
 
 if TYPE_CHECKING:
@@ -54,5 +54,18 @@ def report_command(request: Request, output: Path) -> None:
     from wearable_vo2.report.athlete_report import report_html
 
     analysis = request.analyse()
-    inputs = [*request.paths, *(session.file for session in analysis.sessions)]
+    inputs = [*request.paths, *(session.file for session in analysis.whole.sessions)]
     save_page(report_html(analysis), output, inputs)
+
+
+@click.command("method")
+@method_option
+def method_command(method: Path | None) -> None:
+    """Print every threshold and coefficient, as a method file.
+
+    Save it with `wearable-vo2 method > mine.toml`, change what you like, and pass it as --method to any command that
+    reads workouts. What a file leaves out is as shipped.
+    """
+    from wearable_vo2.method import Method
+
+    click.echo((Method.load(method) if method else Method()).as_toml(), nl=False)

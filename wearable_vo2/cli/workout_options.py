@@ -1,23 +1,37 @@
 """What every command that reads workouts takes, and the one way in which they all get their analysis."""
 
 from collections.abc import Callable
+from datetime import date
 from functools import wraps
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import click
 
-from wearable_vo2.cli.feedback import note, progress_bar
+from wearable_vo2.cli.feedback import note, progress_bar, with_remedy
 from wearable_vo2.cli.missing_profile import ask_for_missing, name_missing_options
 from wearable_vo2.cli.options import Parsed, home_option
 from wearable_vo2.errors import InputError
 from wearable_vo2.facts import Facts
 from wearable_vo2.measures import AGE, HEIGHT, HR_MAX, HR_REST, WEIGHT, check_heart_rate_limits, parse_sex
-from wearable_vo2.settings import MIN_SESSIONS
 
 if TYPE_CHECKING:
     from wearable_vo2.analysis import Analysis
 
+
+def _parse_day(text: str) -> date:
+    from wearable_vo2.moments import parse_day  # most runs give no date
+
+    return parse_day(text)
+
+
+method_option = click.option(
+    "--method",
+    type=click.Path(dir_okay=False, path_type=Path),
+    metavar="FILE",
+    help="A method file, as `method` or `refit` writes it, in place of the shipped method.",
+)
+_DAY = Parsed("date", _parse_day)
 _OPTIONS = [
     click.argument("paths", metavar="[PATH]...", nargs=-1),
     click.option("--sex", type=Parsed("male|female", parse_sex)),
@@ -30,12 +44,14 @@ _OPTIONS = [
         "--min-sessions",
         type=click.IntRange(min=1),
         metavar="N",
-        default=MIN_SESSIONS,
-        show_default=True,
-        help="Qualifying sessions that 42 days must hold for a value that is not provisional.",
+        help="Qualifying sessions in the window for a value that is not provisional: 12, or the method's.",
     ),
+    click.option("--until", type=_DAY, help="The result as it would have been at the end of this day."),
+    click.option("--since", type=_DAY, help="Hide the rows before this day. No value changes."),
+    method_option,
     home_option,
 ]
+_PASSED_ON = ("min_sessions", "home", "method", "until", "since")
 _FILTERS = {
     "date": ("DAYS", "Only this day, or FIRST..LAST."),
     "sport": ("SPORT", "Only this sport."),
@@ -46,47 +62,55 @@ _FILTERS = {
 
 
 class Request(NamedTuple):
-    """Which workouts to read, and what the options say about the athlete."""
+    """Which workouts to read, how, and what the options say about the athlete."""
 
     paths: tuple[str, ...]
-    stated: Facts
-    min_sessions: int
-    home: Path | None
+    stated: Facts = Facts()
+    min_sessions: int | None = None
+    home: Path | None = None
+    method: Path | None = None
+    until: date | None = None
+    since: date | None = None
+
+    @property
+    def keywords(self) -> dict[str, Any]:
+        """For `analyse`, and the functions that take its options."""
+        values = {name: value for name, value in self.stated._asdict().items() if value is not None}
+        return values | {name: getattr(self, name) for name in _PASSED_ON}
 
     def analyse(self, *, needs_profile: bool = True) -> "Analysis":
         """Run the pipeline with a progress bar, ask for what is missing, and put the notes on stderr."""
-        from wearable_vo2.home.folder import home_folder
-        from wearable_vo2.home.profile_file import load_settings
-        from wearable_vo2.intake import collect
-        from wearable_vo2.pipeline import interpret, require_workouts
+        from wearable_vo2.pipeline import analyse
 
-        home = home_folder(self.home)
-        settings = load_settings(home)
         with progress_bar() as progress:
-            logbook = collect(self.paths, home, progress)
-        if needs_profile or not logbook.entries:
-            require_workouts(logbook)
-        analysis = interpret(logbook, settings, self.stated, self.min_sessions, synced=not self.paths)
+            analysis = analyse(self.paths, progress=progress, needs_workout=needs_profile, **self.keywords)
         if needs_profile and (answered := ask_for_missing(analysis, self.stated)):
-            analysis = interpret(logbook, settings, answered, self.min_sessions, synced=not self.paths)
-        for text in analysis.notes:
-            note(text)
-        name_missing_options(analysis, needs_profile)
+            analysis = analysis.revised(**answered._asdict())
+        tell_notes(analysis, needs_profile)
         return analysis
 
 
+def tell_notes(analysis: "Analysis", needs_profile: bool) -> None:
+    for text in analysis.notes:
+        note(with_remedy(text))
+    name_missing_options(analysis, needs_profile)
+
+
 def workout_options(command: Callable[..., None]) -> Callable[..., None]:
-    """Add PATH and the profile options to a command, which gets them as its first argument, a Request."""
+    """Add PATH and the options of `trend` to a command, which gets them as its first argument, a Request."""
 
     @wraps(command)
-    def with_request(paths: tuple[str, ...], min_sessions: int, home: Path | None, **options: Any) -> None:
+    def with_request(paths: tuple[str, ...], **options: Any) -> None:
         stated = Facts(**{name: options.pop(name) for name in Facts._fields if name in options})
+        request = Request(paths, stated, **{name: options.pop(name) for name in _PASSED_ON})
+        if request.since and request.until and request.since > request.until:
+            raise click.UsageError(f"--since {request.since} comes after --until {request.until}")
         if stated.hr_rest_bpm and stated.hr_max_bpm:
             try:
                 check_heart_rate_limits(stated.hr_rest_bpm, stated.hr_max_bpm)
             except InputError as error:
                 raise click.UsageError(str(error)) from None
-        command(Request(paths, stated, min_sessions, home), **options)
+        command(request, **options)
 
     for option in reversed(_OPTIONS):
         option(with_request)

@@ -53,6 +53,7 @@ def minutes_by_verdict(sessions: Iterable[Session]) -> list[tuple[Drop, int]]:
 
 def best_advice(analysis: Analysis) -> Advice:
     """What would most improve this estimate: first having one, then having enough sessions, then its level."""
+    analysis = analysis.whole
     if analysis.missing:
         return Advice(
             f"Give your {analysis.missing_in_words}",

@@ -1,6 +1,6 @@
 """Why a session says what it says, minute by minute, and what became of the trend that day."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from datetime import date, timedelta
 from itertools import groupby
 from typing import NamedTuple
@@ -11,8 +11,6 @@ from wearable_vo2.errors import InputError
 from wearable_vo2.quality.reasons import Drop, Rejection
 from wearable_vo2.settings import LabTest
 from wearable_vo2.workout import Workout
-
-LoadSamples = Callable[[Session], Workout | None]
 
 _NOT_JUDGED = (Rejection.DUPLICATE, Rejection.OTHER_SPORT)
 
@@ -30,6 +28,7 @@ class ExplainedSession(NamedTuple):
     samples: Workout | None  # None if its file can no longer be read
     stretches: list[Stretch]
     share: float | None  # of the weight behind its own day's value
+    if_included: Session | None = None  # for an excluded one, what it would have been
 
 
 class ProfileChange(NamedTuple):
@@ -62,15 +61,16 @@ class Explanation(NamedTuple):
     steps: list[TrendStep]
 
 
-def explain_sessions(analysis: Analysis, sessions: Sequence[Session], load: LoadSamples) -> Explanation:
+def explain_sessions(analysis: Analysis, sessions: Sequence[Session], load: None = None) -> Explanation:
     """One workout, or the legs of one file."""
+    analysis = analysis.whole
     day = next((session.start.date() for session in sessions if session.start), None)
     sports = dict.fromkeys(session.summary.sport for session in sessions if session.summary)
     steps = [moved for sport in sports if day and (moved := trend_step(analysis, sport, day))]
-    return Explanation(analysis, day, [_explained(analysis, session, load) for session in sessions], steps)
+    return Explanation(analysis, day, _explained(analysis, sessions), steps)
 
 
-def explain_day(analysis: Analysis, day: date, load: LoadSamples) -> Explanation:
+def explain_day(analysis: Analysis, day: date) -> Explanation:
     """A day's workouts, if any, and what moved each sport's trend. Raises InputError for a day outside the record."""
     sessions = [session for session in analysis.sessions if session.start and session.start.date() == day]
     steps = [moved for sport in analysis.trends if (moved := trend_step(analysis, sport, day))]
@@ -79,15 +79,27 @@ def explain_day(analysis: Analysis, day: date, load: LoadSamples) -> Explanation
         record = f": the workouts run from {days[0]} to {days[-1]}" if days else ""
         raise InputError(f"there is no workout or trend on {day}{record}")
     active = [moved for moved in steps if moved.after.sessions or moved.left] or steps
-    return Explanation(analysis, day, [_explained(analysis, session, load) for session in sessions], active)
+    return Explanation(analysis, day, _explained(analysis, sessions), active)
 
 
-def _explained(analysis: Analysis, session: Session, load: LoadSamples) -> ExplainedSession:
-    if session.summary is None or session.start is None or session.rejection in _NOT_JUDGED:
+def _explained(analysis: Analysis, sessions: Sequence[Session]) -> list[ExplainedSession]:
+    included = {}
+    if any(session.rejection is Rejection.EXCLUDED for session in sessions):
+        settings = analysis.inputs.settings._replace(excluded_days=(), workout_choices=())
+        included = {(each.file, each.start): each for each in analysis.revised(settings=settings).whole.sessions}
+    return [_explained_one(analysis, each, included.get((each.file, each.start))) for each in sessions]
+
+
+def _explained_one(analysis: Analysis, session: Session, if_included: Session | None) -> ExplainedSession:
+    if session.rejection is not Rejection.EXCLUDED:
+        if_included = None
+    judged = if_included or session
+    if session.summary is None or session.start is None or judged.rejection in _NOT_JUDGED:
         return ExplainedSession(session, None, [], None)
     shares = analysis.shares(session.summary.sport, session.start.date())
     share = next((share for other, share in shares if other is session), None)
-    return ExplainedSession(session, load(session), list(_stretches(session)), share)
+    shown = session._replace(drops=judged.drops) if if_included else session
+    return ExplainedSession(shown, analysis.samples(session), list(_stretches(judged)), share, if_included)
 
 
 def _stretches(session: Session) -> Iterator[Stretch]:

@@ -5,8 +5,7 @@ from datetime import date
 from typing import NamedTuple
 
 from wearable_vo2.analysis import Analysis, TrendDay
-from wearable_vo2.insights.change import Change, changes
-from wearable_vo2.model.calibration import FURTHEST_TEST_DAYS
+from wearable_vo2.model.change import Change
 from wearable_vo2.settings import LabTest
 from wearable_vo2.sports import SPORTS
 
@@ -33,6 +32,7 @@ class Headline(NamedTuple):
 
 def headlines(analysis: Analysis) -> list[Headline]:
     """One for each sport that has a value: the newest first, and those that defer to another last."""
+    analysis = analysis.whole
     days = [day for sport in analysis.trends if (day := analysis.latest(sport))]
     on_foot = [day for day in days if SPORTS[day.sport].on_foot]
     found = []
@@ -42,13 +42,14 @@ def headlines(analysis: Analysis) -> list[Headline]:
     return sorted(found, key=lambda headline: bool(headline.defers_to))
 
 
-def lab_tests_used(analysis: Analysis, sport: str) -> list[LabTest]:
+def _lab_tests_used(analysis: Analysis, sport: str) -> list[LabTest]:
     """Those close enough to a day with a value to set the level."""
     days = [day.date for day in analysis.trends.get(sport, []) if day.value is not None]
     return [
         test
         for test in analysis.settings.lab_tests
-        if test.sport == sport and any(abs(day - test.day).days <= FURTHEST_TEST_DAYS for day in days)
+        if test.sport == sport
+        and any(abs(day - test.day).days <= analysis.method.errors.furthest_lab_days for day in days)
     ]
 
 
@@ -59,13 +60,13 @@ def _doubt(day: TrendDay) -> float:
 
 def _headline(analysis: Analysis, day: TrendDay) -> Headline:
     newer = _newer_sessions(analysis, day)
-    by_period = {} if newer and newer.disagree else changes(analysis, day.sport)
+    by_period = {} if newer and newer.disagree else analysis.changes(day.sport)
     uncorrected = (
         change
         for change in by_period.values()
         if change and change.is_real and not all(_allows_for_heat(analysis, end) for end in (change.since, day))
     )
-    return Headline(day, by_period, lab_tests_used(analysis, day.sport), next(uncorrected, None), newer)
+    return Headline(day, by_period, _lab_tests_used(analysis, day.sport), next(uncorrected, None), newer)
 
 
 def _newer_sessions(analysis: Analysis, day: TrendDay) -> NewerSessions | None:

@@ -77,6 +77,15 @@ def page_of(items: Sequence["Session"], number: int, size: int = PAGE_SIZE) -> P
     return Page(items[(number - 1) * size : number * size], number, pages, len(items))
 
 
+def newest_page(sessions: Sequence["Session"], number: int | None) -> Page:
+    """Pages counted from the newest workout, each in the order of time. With no number, one page of everything."""
+    if number is None:
+        return Page(sessions, 1, 1, len(sessions))
+    workouts = [session for session in reversed(sessions) if session.summary]
+    page = page_of(workouts or sessions[::-1], number)
+    return page._replace(items=page.items[::-1] if page.number == number else [])
+
+
 def choices(sessions: Sequence["Session"]) -> dict[str, list[str]]:
     """By field, the values that would choose some of these sessions."""
     reasons = {str(session.rejection) for session in sessions if session.rejection and session.summary}

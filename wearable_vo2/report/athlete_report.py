@@ -62,7 +62,7 @@ def report_context(
         "today": today,
         "period": next(((trend[0].date, trend[-1].date) for trend in analysis.trends.values() if trend), None),
         "sports": [_sport_report(analysis, sport, found.get(sport), today, session_url) for sport in sports],
-        "race_form": race_form(analysis),
+        "race_form": race_form(analysis.whole),
         "race_distances_m": DISTANCES_M,
         "training_weeks": TRAINING_WEEKS,
         "tally": tally(analysis.sessions),
@@ -76,7 +76,7 @@ def _sport_report(
     analysis: Analysis, sport: str, headline: Headline | None, today: date, url: SessionUrl
 ) -> SportReport:
     method, display = analysis.method, words.Display.of(analysis.settings.units)
-    days_old = (today - headline.day.date).days if headline else 0
+    days_old = ((analysis.until or today) - headline.day.date).days if headline else 0
     defers = headline and headline.defers_to
     found = None if defers else endurance(analysis, sport)
     has_a_course = found and len(found.sessions) >= method.provisional_sessions

@@ -13,6 +13,15 @@ from wearable_vo2.report.results import value_in_words
 from wearable_vo2.sports import SPORTS
 
 _MOST_PLACES = 4
+_CORRECTIONS = {
+    "drift": "Heart rate drifting up with time",
+    "grade": "Hills",
+    "altitude": "Altitude, against your usual",
+    "treadmill": "The treadmill's speed",
+    "starting_pulse": "Pulse at the start, against your usual",
+    "heat": "Heat, against your usual",
+    "sensor": "This sensor, against your others",
+}
 _SOUND_MINUTES = {None: Drop.KEPT.words, Rejection.EXCLUDED: "would be kept"}
 
 
@@ -42,6 +51,10 @@ def facts(session: Session, display: words.Display) -> str:
 
 def outcome(explained: ExplainedSession, analysis: Analysis) -> str:
     session = explained.session
+    if would := explained.if_included:
+        says = f"it would say {would.vo2max:.1f} ml/kg/min" if would.vo2max else "it would count"
+        otherwise = says if would.qualifies else f"it would still not count ({words.bare_reason(would)})"
+        return f"{words.reason(session)}. If included, {otherwise}."
     if not session.qualifies:
         advice = remedy(session, analysis)
         return f"{words.reason(session)}. {advice.why if advice else ''}".rstrip()
@@ -51,6 +64,17 @@ def outcome(explained: ExplainedSession, analysis: Analysis) -> str:
         f"On its own it says {session.vo2max:.1f} ml/kg/min, from {words.count(session.kept_minutes, 'kept minute')}. "
         f"It carries {words.share(explained.share or 0)} of the weight in that day's trend."
     )
+
+
+def corrections(session: Session) -> list[tuple[str, str]]:
+    """Each that moved the session's value, the largest first, with its size."""
+    value = session.vo2max or 0
+    sized = sorted(session.corrections.items(), key=lambda entry: -abs(entry[1] - 1)) if value else []
+    return [
+        (_CORRECTIONS.get(name, words.sentence(name)), f"{factor - 1:+.1%} ({value - value / factor:+.1f})")
+        for name, factor in sized
+        if round(factor - 1, 3)
+    ]
 
 
 def verdict_lines(explained: ExplainedSession) -> list[VerdictLine]:

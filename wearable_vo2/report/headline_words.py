@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from wearable_vo2.analysis import Analysis
-from wearable_vo2.insights.change import Change
 from wearable_vo2.insights.data_quality import tally
 from wearable_vo2.insights.headline import Headline
+from wearable_vo2.model.change import Change
 from wearable_vo2.report import words
 from wearable_vo2.report.volume import why_changed
 
@@ -51,7 +51,7 @@ def reasons_for_change(headline: Headline, analysis: Analysis) -> Iterator[str]:
     """What coincides with the shortest real change that anything does, and whether the weather could."""
     sport, display = headline.day.sport, words.Display.of(analysis.settings.units)
     for change in headline.changes.values():
-        if why := why_changed(analysis, sport, change, display):
+        if why := why_changed(analysis.whole, sport, change, display):
             yield why
             break
     if change := headline.may_be_weather:
@@ -68,6 +68,7 @@ def second_opinion(headline: Headline) -> str:
 
 
 def why_no_value(analysis: Analysis, sport: str) -> str:
+    analysis = analysis.whole
     noun, own = words.noun(sport), tally(analysis.sessions_of(sport))
     if not own.counted:
         reason = own.usual_reason

@@ -94,6 +94,7 @@ def explanation_document(explanation: "Explanation") -> dict[str, object]:
         _session(explained.session)
         | {
             "share": explained.share and round(explained.share, 4),
+            "corrections": {name: round(factor, 4) for name, factor in explained.session.corrections.items()},
             "minutes": records(MINUTE_COLUMNS[2:], (row[2:] for row in minute_rows(explained.session))),
         }
         for explained in explanation.sessions

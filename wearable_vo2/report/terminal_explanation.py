@@ -42,6 +42,10 @@ def _session(explained: ExplainedSession, analysis: Analysis, columns: int, widt
     for text in filter(None, (say.facts(session, display), session.file, session.damage)):
         yield indented(text, width, "dim")
     yield indented(say.outcome(explained, analysis), width)
+    if corrections := say.corrections(session):
+        yield indented("That value includes these corrections:", width)
+        label_width = max(len(label) for label, _ in corrections)
+        yield from (Text(f"    {label:{label_width}}  {size}") for label, size in corrections)
     if not (lines := say.verdict_lines(explained)):
         return
     marks = dict(zip((line.drop for line in lines if line.drop), ascii_lowercase, strict=False)) | {Drop.KEPT: "="}

@@ -7,7 +7,7 @@ from typing import TextIO
 
 from wearable_vo2.analysis import Analysis, Session
 from wearable_vo2.insights.remedies import remedy
-from wearable_vo2.insights.selection import page_of
+from wearable_vo2.insights.selection import newest_page
 from wearable_vo2.quality.summary import Summary
 from wearable_vo2.report import words
 from wearable_vo2.report.cells import Row, printable
@@ -21,15 +21,17 @@ _MOST_FILES_NAMED = 3
 
 def print_sessions(analysis: Analysis, sessions: Sequence[Session], page_number: int | None, out: TextIO) -> None:
     """All of these sessions, or one page of them. Page 1 holds the newest."""
-    workouts = [session for session in sessions if session.summary]
-    if not workouts:
-        print_table(("file", "why it was skipped"), ((each.file, words.reason(each)) for each in sessions), out)
+    page, width = newest_page(sessions, page_number), line_width(out)
+    if not page.items:
+        out.write(f"There is no page {page_number}: the last is {page.pages}.\n")
         return
-    page = page_of(workouts[::-1], page_number or 1) if page_number else page_of(workouts[::-1], 1, len(workouts))
-    width = line_width(out)
-    hidden = _print_workouts(page.items[::-1], words.Display.of(analysis.settings.units), out)
-    lines = ["", *_what_to_do(page.items, analysis), *_skipped_files(sessions)]
-    lines.append(f"{words.tally(sessions)}. `explain START` shows one minute by minute.")
+    if any(session.summary for session in sessions):
+        hidden = _print_workouts(page.items, words.Display.of(analysis.settings.units), out)
+        lines = ["", *_what_to_do(page.items, analysis), *_skipped_files(sessions)]
+        lines.append(f"{words.tally(sessions)}. `explain START` shows one minute by minute.")
+    else:
+        print_table(("file", "why it was skipped"), ((each.file, words.reason(each)) for each in page.items), out)
+        hidden, lines = [], []
     if page.pages > 1:
         older = f"--page {page.number + 1} shows older ones, and " if page.number < page.pages else ""
         lines.append(f"Page {page.number} of {page.pages}: {older}--all shows every one.")
