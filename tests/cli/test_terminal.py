@@ -36,7 +36,7 @@ def on_screen():
 
 def test_sessions_give_up_columns_for_the_verdict_but_not_in_a_pipe(run, on_screen):
     run("exclude", "2025-03-05", "--note", NOTE)
-    lines = on_screen("sessions", SEASON)
+    lines = on_screen("sessions", SEASON, "--all")
     verdicts = " ".join(line[lines[0].index("verdict") :] for line in lines)
     assert max(map(len, lines)) <= 80
     assert f"Excluded by you: {NOTE} Counts: " in verdicts
@@ -49,9 +49,23 @@ def test_sessions_show_no_empty_column_and_gather_files_without_a_workout(run, t
     for name in "ab":
         (tmp_path / f"{name}.fit").write_text(f"Dear {name}")
     header, _, _, others, tally = run("sessions", tmp_path).stdout.splitlines()
-    assert header.split() == ["start", "sport", "time", "km", "bpm", "file", "verdict"]
+    assert header.split() == ["start", "sport", "time", "km", "bpm", "name", "file", "verdict"]
     assert re.fullmatch(r"No workout: .* \(a.fit, b.fit\)", others)
     assert tally.startswith("1 of 1 workout counted.")
+
+
+def test_a_terminal_gets_the_newest_page_and_a_pipe_everything(run, on_screen):
+    def starts(lines):
+        return [line[:16] for line in lines if line.startswith("2025")]
+
+    everything, first = starts(run("sessions", SEASON).stdout.splitlines()), on_screen("sessions", SEASON)
+    assert starts(first) == everything[-50:]
+    assert "Page 1 of 2: --page 2 shows older ones, and --all shows every one." in first
+    assert starts(on_screen("sessions", SEASON, "--page", 2)) == everything[:-50]
+
+
+def test_the_trend_fits(on_screen):
+    assert max(map(len, on_screen("trend", SEASON))) <= 80
 
 
 def test_an_explanation_fits(on_screen):

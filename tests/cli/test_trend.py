@@ -69,7 +69,9 @@ def test_a_missing_profile_is_asked_for_at_a_terminal(run, gpx_runs, monkeypatch
     [
         ["--age", "0"],
         ["--weight", "heavy"],
-        ["--height", "1.8"],
+        ["--height", "18"],
+        ["--until", "3/4/2025"],
+        ["--since", "2025-04-02", "--until", "2025-04-01"],
         ["--sex", "x"],
         ["--min-sessions", "0"],
         ["--hr-max", "110", "--hr-rest", "100"],

@@ -36,7 +36,7 @@ def test_nobody_is_ranked_without_a_reference(sex, age):
 
 @pytest.mark.parametrize(
     ("vo2max", "sex", "sport", "cause"),
-    [(45, "x", "running", "sex must"), (45, "male", "rowing", "sport must"), (float("nan"), "male", "running", "nan")],
+    [(45, "x", "running", "sex must"), (45, "male", "rowing", "not a sport"), (float("nan"), "male", "running", "nan")],
 )
 def test_bad_input_is_named(vo2max, sex, sport, cause):
     with pytest.raises(InputError, match=cause):

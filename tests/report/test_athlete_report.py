@@ -161,7 +161,12 @@ def test_an_explanation_shades_what_it_lists(opened):
         (slowing_runs(), {}, "part of a fall may be heat", "cooler"),
         (slowing_runs(air_temperature_c=15), {}, "more than noise", "may be heat"),
         (steady_runs(), {}, "within noise", "lack the temperature"),
-        (steady_runs(8), {"lab_tests": (LabTest(day(4), "running", 50),)}, "lab test of 5 Jan 2024.", "Add a running"),
+        (
+            steady_runs(8),
+            {"lab_tests": (LabTest(day(4), "running", 50),)},
+            "lab test of 5 Jan 2024 (50.0).",
+            "Add a running",
+        ),
         (steady_runs(8), {"excluded_days": (ExcludedDays(day(0), day(0), "kept 3/4"),)}, "you: kept 3/4", "kept 4"),
         (steady_runs(8), {}, "From 6 months ago", "/mi<"),
         (steady_runs(8), {"units": "imperial"}, "154.3 lb", "/km<"),

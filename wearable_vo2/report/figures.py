@@ -26,7 +26,7 @@ SessionUrl = Callable[[Session], str | None]
 HOVER_TEXT = "%{text}<extra></extra>"
 _PACE_STEPS_S = (5, 10, 15, 30, 60, 120, 300, 600)
 _MOST_TICKS = 6
-_VOLUME_HEIGHT = 0.17  # of the trend's figure
+_VOLUME_TOP, _TREND_BOTTOM = 0.16, 0.22  # as shares of the figure's height
 
 
 def no_url(session: Session) -> None:
@@ -103,12 +103,12 @@ def trend_figure(analysis: Analysis, sport: str, url: SessionUrl) -> Figure | No
             "xaxis": date_axis(days) | {"anchor": "y2"},
             # Never so narrow that noise looks like drama.
             "yaxis": {
-                "domain": [_VOLUME_HEIGHT + 0.05, 1],
+                "domain": [_TREND_BOTTOM, 1],
                 "fixedrange": True,
                 "autorangeoptions": {"include": [round(0.9 * max(values)), round(1.1 * min(values))]},
             },
             "yaxis2": {
-                "domain": [0, _VOLUME_HEIGHT],
+                "domain": [0, _VOLUME_TOP],
                 "fixedrange": True,
                 "nticks": 3,
                 "ticksuffix": f" {volume_unit(sport, display)}",
