@@ -11,7 +11,7 @@ from typing import Annotated, Any
 from wearable_vo2.errors import InputError
 from wearable_vo2.method.filters import Filters, MinuteRules
 from wearable_vo2.method.level import Coefficients, shipped
-from wearable_vo2.method.races import EffortRules
+from wearable_vo2.method.races import EffortRules, RaceRules
 from wearable_vo2.method.scoring import Corrections, Errors, FaultRules
 from wearable_vo2.sports import Sports
 
@@ -33,6 +33,7 @@ class Method:
     faults: FaultRules = field(default_factory=FaultRules)
     corrections: Corrections = field(default_factory=Corrections)
     errors: Errors = field(default_factory=Errors)
+    races: RaceRules = field(default_factory=RaceRules)
     level: Coefficients = field(default_factory=shipped)
 
     def __post_init__(self) -> None:
