@@ -31,6 +31,7 @@ def explain(
     """
     if isinstance(workout, Analysis):
         raise InputError("name the workout first and the analysis second", field="workout")
+    options.pop("since", None)  # it hides rows, and one workout has none to hide
     if isinstance(workout, Session):
         workout = workout.start or workout.file
     file = None if isinstance(workout, date) or not os.path.lexists(workout) else Path(workout)
@@ -49,7 +50,7 @@ def explain(
 
 
 def _one_outing(file: Path, options: dict[str, Any]) -> Analysis:
-    own = analyse(file, **options | {"since": None})
+    own = analyse(file, **options)
     starts_s = [session.summary.start_unix_s for session in own.sessions if session.summary]
     if max(starts_s) - min(starts_s) > _ONE_OUTING_S:
         raise InputError(f"{file} holds {len(starts_s)} workouts", "several_workouts", "workout")
@@ -70,18 +71,18 @@ def _company(file: Path, own: Analysis, given: Sequence[PathLike], options: dict
     if given:
         return analyse([*given, file], **options)
     if synced := _synced(options):
-        if _copies(own, synced.whole.sessions):
+        if _copies(own, synced.sessions):
             return synced
         athlete = Settings(synced.settings.facts or tuple(synced.inputs.logbook.facts))
         if not applicable_settings(athlete, own.inputs.logbook.facts, synced=False)[1]:
             return analyse(file, with_synced=True, **options)
     beside = [file, *(other for other in sorted(file.parent.iterdir()) if _looks_like_a_workout(other))]
-    return analyse(beside, **options).whole._replace(file_notes=own.file_notes)
+    return analyse(beside, **options)._replace(file_notes=own.file_notes)
 
 
 def _synced(options: dict[str, Any]) -> Analysis | None:
     try:
-        return analyse(**options | {"since": None})
+        return analyse(**options)
     except InputError as error:
         if error.code != "no_workout":
             raise
