@@ -1,9 +1,11 @@
 """The track points of a GPX or TCX file as columns, taken out of the tree as it grows so that it stays small."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from datetime import UTC, datetime
+from functools import lru_cache
+from itertools import takewhile
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
@@ -19,8 +21,9 @@ Element = etree._Element
 Column = Channel | Literal["time"]
 Texts = list[str | None]
 
-_CHUNK_BYTES = 1 << 20
-_MOST_CHUNKS_AT_ONCE = 4  # an ordinary file is quickest parsed in one go
+_CHUNK_BYTES = 1 << 17  # its tree stays in the processor's cache
+_LARGE_CHUNKS = 32  # only a file of more can hold too many nodes
+_DIGITS = 16  # Garmin Connect writes 30, which take three times as long to read
 _UTC_TIMES = re.compile(r"(?:[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}(?:\.[0-9]{1,9})?Z;)*+")
 _LOOSE_TIME = re.compile(r"(\d{4})[-/.](\d\d?)[-/.](\d\d?)[T ]+(\d\d?):(.*?) ?(?:UTC|GMT)?")
 
@@ -49,9 +52,9 @@ class Document(NamedTuple):
 
 
 def parse(content: bytes, dialect: Dialect) -> Document:
-    is_large = len(content) > _MOST_CHUNKS_AT_ONCE * _CHUNK_BYTES
+    is_large = len(content) > _LARGE_CHUNKS * _CHUNK_BYTES
     parser = etree.XMLPullParser(
-        events=("start",) if is_large else (),  # events are slow, and serve only to see the root
+        events=("start",),  # only to see the root
         tag="{*}" + dialect.root,
         recover=True,
         resolve_entities=False,
@@ -64,33 +67,33 @@ def parse(content: bytes, dialect: Dialect) -> Document:
     )
     parts: dict[Element, list[Track]] = {}
     count = strays = 0
-    for root, is_final in _growing_tree(parser, content, _CHUNK_BYTES if is_large else len(content) + 1):
+    for root, is_final in _growing_tree(parser, content):
         _refuse_entities(root)
         if any(error.type_name == "NS_ERR_UNDEFINED_NAMESPACE" for error in parser.feed_error_log):
             _strip_undeclared_prefixes(root)
         is_whole = is_final and (not _damage(parser) or f"{dialect.root}>".encode() in content[-100:])
-        strays += 0 if is_final else _strays(root, dialect)
+        strays += _strays(root, dialect) if is_large and not is_final else 0
         for part in _take_points(root, dialect, is_final, is_whole):
             parts.setdefault(part.element, []).append(part)
             count += len(part.samples.unix_s)
             check_sample_count(count)
-        if not is_final and root.xpath(f"count(//node()) + count(//@*) > {MAX_XML_NODES - strays}"):
+        if is_large and not is_final and root.xpath(f"count(//node()) + count(//@*) > {MAX_XML_NODES - strays}"):
             raise UnreadableError(f"more than the limit of {MAX_XML_NODES:,} XML nodes outside track points")
     tracks = [own[0]._replace(samples=joined([part.samples for part in own])) for own in parts.values()]
     return Document(root, tracks, _damage(parser))
 
 
-def _growing_tree(parser: etree.XMLPullParser, content: bytes, chunk_bytes: int) -> Iterator[tuple[Element, bool]]:
+def _growing_tree(parser: etree.XMLPullParser, content: bytes) -> Iterator[tuple[Element, bool]]:
     """The root after each chunk, and whether that was the last."""
     root: Any = None
     padding = len(content[:_CHUNK_BYTES]) - len(content[:_CHUNK_BYTES].lstrip())  # Strava's TCX files have some
     with suppress(etree.XMLSyntaxError):
-        for start in range(padding, len(content), chunk_bytes):
+        for start in range(padding, len(content), _CHUNK_BYTES):
             if root is not None:
                 yield root, False
             elif start > padding:
                 break
-            parser.feed(content[start : start + chunk_bytes])
+            parser.feed(content[start : start + _CHUNK_BYTES])
             for _, element in parser.read_events():
                 root = element if root is None else root
         root = parser.close()
@@ -151,17 +154,35 @@ def _add_texts(texts: dict[Column, Texts], segment: Element, dialect: Dialect, e
         found[channel] = [point.get(attribute) for point in points]
     for name, spellings in dialect.columns.items():
         tags = ["{*}" + spelling for spelling in spellings]
-        if next(segment.iter(*tags), None) is not None:
-            found[name] = _text_by_point(points, list(segment.iter(point_tag, *tags)))
+        if (first := next(segment.iter(*tags), None)) is not None:
+            found[name] = _texts_like(first, segment)
+            if len(found[name]) != len(points):
+                found[name] = _text_by_point(points, segment.iter(point_tag, *tags))
     earlier = len(texts.get("time", ()))
     for name, own in found.items():
         column = texts.setdefault(name, [])
         column += [None] * (earlier - len(column)) + own[:end]
 
 
-def _text_by_point(points: list[Element], points_and_values: list[Element]) -> Texts:
-    if len(points_and_values) == 2 * len(points) and points_and_values[::2] == points:
-        return [value.text for value in points_and_values[1::2]]
+def _texts_like(first: Element, segment: Element) -> Texts:
+    """Of the elements that lie where this one does in its point. XPath fetches them with no Python for each."""
+    parents = takewhile(lambda element: element is not segment, first.iterancestors())
+    try:
+        return _query(tuple(element.tag for element in (first, *parents)))(segment)
+    except (etree.XPathError, ValueError):  # a damaged name
+        return []
+
+
+@lru_cache(maxsize=64)
+def _query(tags_upward: tuple[str, ...]) -> Callable[[Element], Any]:
+    names = [etree.QName(tag) for tag in reversed(tags_upward)]
+    spaces = {f"n{depth}": name.namespace for depth, name in enumerate(names) if name.namespace}
+    steps = [f"n{depth}:" * bool(name.namespace) + name.localname for depth, name in enumerate(names)]
+    return etree.XPath("/".join([*steps, "text()"]), namespaces=spaces, smart_strings=False, regexp=False)
+
+
+def _text_by_point(points: list[Element], points_and_values: Iterator[Element]) -> Texts:
+    """Slower, for a column with gaps."""
     column: Texts = []
     is_point = set(points)
     for element in points_and_values:
@@ -176,6 +197,8 @@ def numbers(texts: Texts, length: int = 0) -> Series:
     """Filled up with NaN to `length`."""
     texts = texts + [None] * (length - len(texts))
     try:
+        if texts and len(texts[0] or "") > _DIGITS and _are_plain_decimals(texts):
+            return np.array(texts, f"S{_DIGITS}").astype(np.float64)
         return np.array(texts, np.float64)
     except ValueError:
         return np.array([_number(text) for text in texts])
@@ -195,6 +218,10 @@ def utc_offset_s(texts: Texts) -> float | None:
     first = next(filter(None, map(_moment, texts)), None)
     offset = first.utcoffset() if first else None
     return offset.total_seconds() if offset else None
+
+
+def _are_plain_decimals(texts: Texts) -> bool:
+    return None not in texts and not "".join(texts).encode().translate(None, b"-.0123456789")  # type: ignore[arg-type]
 
 
 def _number(text: str | None) -> float:
