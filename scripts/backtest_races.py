@@ -1,90 +1,143 @@
-"""Back-test the race times on athletes' own hard efforts, each predicted from earlier days alone.
+"""Back-test the race times, and print the tables of docs/races.md.
 
-    python scripts/backtest_races.py FOLDER
+    python scripts/backtest_races.py DATA
 
-FOLDER holds a folder of workouts for each athlete, and a `profiles.csv` with the columns athlete, sex, age, weight_kg,
-height_cm, hr_max and hr_rest.
+DATA holds a folder of workouts for each athlete under `athletes/` and `long/`, and `athletes/profiles.csv`. A race is
+an effort that is the athlete's best for months on either side, and each is forecast from the days before it alone.
 """
 
 import csv
 import sys
 import tempfile
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from datetime import date, timedelta
+from itertools import product
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+from benchmarks.measuring import Table
 
-from wearable_vo2.analysis import WINDOW_DAYS, Analysis
-from wearable_vo2.facts import Facts
+from wearable_vo2 import Analysis, analyse
 from wearable_vo2.insights import daniels
-from wearable_vo2.insights.efforts import hard_effort
-from wearable_vo2.insights.races import Basis, race_form
-from wearable_vo2.intake import Intake, collect
-from wearable_vo2.measures import parse_sex
-from wearable_vo2.pipeline import interpret
-from wearable_vo2.progress import silently
-from wearable_vo2.report.cells import Row
-from wearable_vo2.report.tabular import write_rows
-from wearable_vo2.settings import Settings
-from wearable_vo2.workout import RUNNING
+from wearable_vo2.insights.efforts import Efforts
+from wearable_vo2.insights.races import RaceTime, race_times
+from wearable_vo2.workout import Series
 
-COLUMNS = ("efforts", "n", "error_pct", "bias_pct", "in_range_pct", "daniels_error_pct", "daniels_bias_pct")
+SIDE_DAYS = 90
+SHORTEST_M = 3000
+FEWEST_EARLIER_RUNS = 5
+FEWEST_RIVALS = 10  # the best of fewer runs is seldom a race
+RIEGEL_EXPONENT = 1.06
+UNKNOWN_PROFILE = {"sex": "male", "age_years": 35}
+PROFILE_COLUMNS = {"age_years": "age", "height_cm": "height_cm", "hr_max_bpm": "hr_max", "hr_rest_bpm": "hr_rest"}
+
+WITHOUT = {
+    "the trend's change": {"trend_share": 0},
+    "headroom": {"headroom_share": 0},
+    "fading": {"fade_per_year": 0, "fade_per_doubling": 0},
+    "the allowance for training": {"marathon_slowing": 0},
+}
+CHOICES = {"trend_share": (0, 0.25, 0.5, 1), "headroom_share": (0, 0.5, 1), "fade_per_year": (0, 0.02, 0.04)}
 
 
 class Trial(NamedTuple):
-    athlete: str
-    basis: Basis
-    error: float  # predicted time over true time, less 1
-    in_range: bool
-    daniels_error: float
+    person: str
+    distance_m: float
+    time_s: float
+    rivals: int  # the other runs of the months around it
+    eve: Analysis
+
+    def forecast(self, **rules: Any) -> RaceTime:
+        method = replace(self.eve.method, races=self.eve.method.races._replace(**rules))
+        return race_times(self.eve._replace(inputs=self.eve.inputs._replace(method=method)), self.distance_m)[0]
+
+    def daniels_s(self) -> float:
+        latest = self.eve.latest("running")
+        return daniels.race_time_s(self.distance_m, latest.value) if latest and latest.value else np.nan
+
+    def riegel_s(self) -> float:
+        """From the last effort that was the best of the months before it."""
+        efforts = long_efforts(self.eve)
+        last = max(at for at, day in enumerate(efforts.day) if is_best(efforts, at, day - SIDE_DAYS, day))
+        return float(efforts.time_s[last] * (self.distance_m / efforts.distance_m[last]) ** RIEGEL_EXPONENT)
 
 
-def trials(athlete: str, intake: Intake, stated: Facts) -> Iterator[Trial]:
-    whole = interpret(intake, Settings(), stated)
-    for session in whole.sessions:
-        if not (effort := hard_effort(session, whole.profile)):
-            continue
-        earlier = before(effort.day, whole, intake, stated)
-        latest, form = (earlier.latest(RUNNING), race_form(earlier)) if earlier else (None, None)
-        if form and latest and latest.value and (effort.day - form.day).days <= WINDOW_DAYS:
-            ours = form.over(effort.distance_m)
-            plain_s = daniels.race_time_s(effort.distance_m, latest.value)
-            in_range = ours.fastest_s <= effort.time_s <= ours.slowest_s
-            yield Trial(athlete, form.basis, ours.time_s / effort.time_s - 1, in_range, plain_s / effort.time_s - 1)
+def long_efforts(analysis: Analysis) -> Efforts:
+    efforts = Efforts.of(analysis, "running")
+    return efforts.where(efforts.distance_m > SHORTEST_M - 1)
 
 
-def before(day: date, whole: Analysis, intake: Intake, stated: Facts) -> Analysis | None:
-    """The analysis as it would have been on the eve, so that not even the athlete's long-run level looks ahead."""
-    starts = [session.start for session in whole.sessions if session.start]
-    if not (earlier := [start for start in starts if start.date() < day]):
-        return None
-    last_unix_s = earlier[-1].timestamp() + 1
-    entries = [entry for entry in intake.entries if entry.summary and entry.summary.start_unix_s <= last_unix_s]
-    facts = [fact for fact in intake.facts if fact.day is None or fact.day < day]
-    age_years = stated.age_years and stated.age_years - (starts[-1] - earlier[-1]) / timedelta(365.25)
-    return interpret(intake._replace(entries=entries, facts=facts), Settings(), stated._replace(age_years=age_years))
+def is_best(efforts: Efforts, at: int, first_day: int, last_day: int) -> bool:
+    return bool(at == (efforts.score * (efforts.day >= first_day) * (efforts.day <= last_day)).argmax())
 
 
-def summary(label: str, group: Sequence[Trial]) -> Row:
-    ours, covered, plain = 100 * np.array([(each.error, each.in_range, each.daniels_error) for each in group]).T
-    figures = (abs(ours).mean(), ours.mean(), covered.mean(), abs(plain).mean(), plain.mean())
-    return (label, len(group), *(round(float(figure), 1) for figure in figures))
+def trials(data: Path, home: str) -> Iterator[Trial]:
+    with (data / "athletes/profiles.csv").open(newline="") as table:
+        profiles = {
+            row["athlete"]: {"sex": row["sex"]} | {name: float(row[column]) for name, column in PROFILE_COLUMNS.items()}
+            for row in csv.DictReader(table)
+        }
+    for folder in sorted([*data.glob("athletes/*/"), *data.glob("long/*/")]):
+        profile: dict[str, Any] = profiles.get(folder.name, UNKNOWN_PROFILE)
+        whole = analyse(folder, home=home, **profile)
+        efforts = long_efforts(whole)
+        for at, day in enumerate(efforts.day.tolist()):
+            earlier_runs = len(set(efforts.session[efforts.day < day]))
+            if earlier_runs >= FEWEST_EARLIER_RUNS and is_best(efforts, at, day - SIDE_DAYS, day + SIDE_DAYS):
+                eve = date.fromordinal(day - 1)
+                age_years = profile["age_years"] - (whole.last_day - eve) / timedelta(365.25)
+                then = whole.revised(until=eve, age_years=age_years)
+                rivals = len(set(efforts.session[abs(efforts.day - day) <= SIDE_DAYS])) - 1
+                yield Trial(folder.name, efforts.distance_m[at], efforts.time_s[at], rivals, then)
 
 
-def main(folder: Path) -> None:
-    found: list[Trial] = []
-    with (folder / "profiles.csv").open(newline="") as profiles, tempfile.TemporaryDirectory() as home:
-        for row in csv.DictReader(profiles):
-            measures = (float(row[name]) for name in ("age", "weight_kg", "height_cm", "hr_max", "hr_rest"))
-            stated = Facts(None, parse_sex(row["sex"]), None, *measures)
-            found += trials(row["athlete"], collect([folder / row["athlete"]], Path(home), silently), stated)
-    groups: dict[str, list[Trial]] = {}
-    for trial in found:
-        for label in ("all", f"from {trial.basis}", trial.athlete):
-            groups.setdefault(label, []).append(trial)
-    write_rows(COLUMNS, (summary(*group) for group in sorted(groups.items())), "table", sys.stdout)
+def errors(times_s: Sequence[float], tried: Sequence[Trial]) -> Series:
+    return 100 * (np.array(times_s) / [trial.time_s for trial in tried] - 1)
+
+
+def row(label: str, error_pct: Series, forecasts: Sequence[RaceTime] = (), tried: Sequence[Trial] = ()) -> list[str]:
+    known = error_pct[~np.isnan(error_pct)]
+    cells = [label, str(len(known)), f"{abs(known).mean():.1f}", f"{np.median(abs(known)):.1f}", f"{known.mean():+.1f}"]
+    if not forecasts:
+        return [*cells, "", ""]
+    held = sum(each.fastest_s <= trial.time_s <= each.slowest_s for each, trial in zip(forecasts, tried, strict=True))
+    width = np.mean([(each.slowest_s - each.fastest_s) / (2 * each.time_s) for each in forecasts])
+    return [*cells, f"±{100 * width:.1f}", str(held)]
+
+
+def our_row(label: str, tried: Sequence[Trial], **rules: Any) -> list[str]:
+    forecasts = [trial.forecast(**rules) for trial in tried]
+    return row(label, errors([each.time_s for each in forecasts], tried), forecasts, tried)
+
+
+def left_out(tried: Sequence[Trial]) -> Series:
+    """Each runner's errors under the CHOICES that suit the other runners best."""
+    choices = (dict(zip(CHOICES, values, strict=True)) for values in product(*CHOICES.values()))
+    table = np.array([errors([trial.forecast(**rules).time_s for trial in tried], tried) for rules in choices])
+    people = np.array([trial.person for trial in tried])
+    chosen = [abs(table[:, people != person]).mean(axis=1).argmin() for person in people]
+    return table[chosen, np.arange(len(tried))]
+
+
+def main(data: Path) -> None:
+    with tempfile.TemporaryDirectory() as home:
+        every = list(trials(data, home))
+    tried = [trial for trial in every if trial.rivals >= FEWEST_RIVALS]
+    columns = ["Races", "Mean error, %", "Median, %", "Bias, %", "Range, %", "In range"]
+    methods = [
+        our_row("This forecast", tried),
+        row("The same, with three constants chosen on the other runners", left_out(tried)),
+        row("Riegel, from the last best effort", errors([trial.riegel_s() for trial in tried], tried)),
+        row("Daniels, with the trend as VDOT", errors([trial.daniels_s() for trial in tried], tried)),
+        *(our_row(f"Without {name}", tried, **rules) for name, rules in WITHOUT.items()),
+        our_row(f"With the bests of fewer than {FEWEST_RIVALS} other runs as well", every),
+    ]
+    people = sorted({trial.person for trial in tried})
+    by_person = [our_row(person, [trial for trial in tried if trial.person == person]) for person in people]
+    print(Table("By method", ["Method", *columns], methods).markdown())
+    print(Table("By runner", ["Runner", *columns], by_person).markdown())
 
 
 if __name__ == "__main__":

@@ -1,14 +1,27 @@
+from dataclasses import replace
+
+import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.plain_athlete import analysis_of, day, ride, run, steady_runs
+from wearable_vo2.errors import InputError
+from wearable_vo2.facts import Facts
 from wearable_vo2.insights import daniels
-from wearable_vo2.insights.efforts import hard_effort
-from wearable_vo2.insights.races import DISTANCES_M, Basis, Training, race_form
-from wearable_vo2.settings import Race
+from wearable_vo2.insights.races import Basis, race_times, training_zones
+from wearable_vo2.settings import ExcludedDays, Race
 
-HARD = {"minutes": 30, "speed_mps": 3.9, "hr_bpm": (178, 182)}
+TEN_KM_IN_40 = {"minutes": 40, "speed_mps": 10000 / 2400, "hr_bpm": (176, 182)}
+
+
+def ten_km(workouts, **settings):
+    [time] = race_times(analysis_of(workouts, **settings), 10000)
+    return time
+
+
+def with_strides(workout):
+    return replace(workout, cadence_rpm=np.full(len(workout.time_s), 85.0))
 
 
 def test_daniels_worked_example():
@@ -20,59 +33,113 @@ def test_a_race_time_gives_back_its_vdot(distance_m, vdot):
     assert daniels.vdot(distance_m, daniels.race_time_s(distance_m, vdot)) == pytest.approx(vdot, rel=1e-4)
 
 
-def test_only_an_unbroken_hard_outdoor_stretch_is_an_effort():
-    workouts = [run(0, **HARD), run(1), run(2, **HARD, indoor=True), run(3, **HARD, pauses_s=((900, 1000),))]
-    analysis = analysis_of(workouts, count_treadmill=True)
-    effort, *others = (hard_effort(session, analysis.profile) for session in analysis.sessions)
-    assert effort.distance_m / effort.time_s == pytest.approx(3.9, rel=0.005)
-    assert 20 * 60 <= effort.time_s <= 30 * 60
-    assert others == [None] * 3
+@pytest.mark.parametrize("hr_bpm", [(176, 182), (138, 144), None])
+def test_last_weeks_race_sets_the_times_whatever_the_sensor_read(hr_bpm):
+    race = run(77, minutes=24.75, speed_mps=8000 / 1485, hr_bpm=hr_bpm)
+    [time] = race_times(analysis_of([*steady_runs(speed_mps=4.2), race]), "5km")
+    assert time.time_s == pytest.approx(15 * 60 + 5, abs=12)
+    assert (time.basis, time.rests_on.day) == (Basis.EFFORT, day(77))
+
+
+def test_it_needs_no_heart_rate_sex_or_age():
+    analysis = analysis_of([*steady_runs(hr_bpm=None), run(83, **TEN_KM_IN_40 | {"hr_bpm": None})], Facts())
+    assert race_times(analysis, "10k")[0].time_s == pytest.approx(2400, rel=0.005)
+    assert training_zones(analysis)[0].lowest_bpm is None
+
+
+def test_an_effort_short_of_all_out_leaves_something_in_hand():
+    all_out, tempo = (ten_km([run(0, **TEN_KM_IN_40 | {"hr_bpm": pulse})]) for pulse in ((176, 182), (160, 164)))
+    assert all_out.time_s == pytest.approx(2400, abs=2)
+    assert 0.94 < tempo.time_s / 2400 < 0.97
+
+
+def test_with_no_hard_effort_the_trend_stands_in():
+    analysis = analysis_of(steady_runs(hr_bpm=(128, 132)))
+    [time] = race_times(analysis, 5000)
+    assert time.basis is Basis.TREND
+    assert daniels.vdot(5000, time.time_s) == pytest.approx(0.82 * analysis.latest("running").value, rel=0.001)
+
+
+def test_an_effort_is_carried_by_half_of_the_trends_change():
+    before = [*steady_runs(), run(83, **TEN_KM_IN_40)]
+    same, slower = ([run(number, speed_mps=speed) for number in range(86, 140, 2)] for speed in (3.0, 2.7))
+    ratio = [daniels.vdot(10000, ten_km(before + later).time_s) for later in (slower, same)]
+    assert ratio[0] / ratio[1] == pytest.approx(0.9**0.5, abs=0.015)
+
+
+def test_an_effort_over_a_year_old_gives_way():
+    assert ten_km([run(0, **TEN_KM_IN_40), run(400, hr_bpm=None)]).rests_on.day == day(400)
+
+
+def test_a_ride_saved_as_a_run_and_an_excluded_run_are_no_efforts():
+    runs = [*map(with_strides, steady_runs()), run(41, speed_mps=4.2, hr_bpm=None)]
+    runs.append(with_strides(run(43, **TEN_KM_IN_40)))
+    assert ten_km(runs).rests_on.day == day(43)
+    assert ten_km(runs, excluded_days=(ExcludedDays(day(43), day(43)),)).basis is Basis.TREND
 
 
 @pytest.mark.parametrize("race", [Race(day(84), 10000, 2700), Race(day(84), 42195, 4 * 3600)])
-def test_a_race_just_run_is_predicted_as_it_was_run(race):
-    form = race_form(analysis_of([*steady_runs(), run(81, **HARD)], races=(race,)))
-    assert form.basis is Basis.RACES
-    assert form.over(race.distance_m).time_s == pytest.approx(race.time_s, abs=1)
+def test_a_race_just_entered_is_forecast_as_it_was_run(race):
+    [time] = race_times(analysis_of([*steady_runs(), run(81, **TEN_KM_IN_40)], races=(race,)), race.distance_m)
+    assert (time.basis, time.rests_on) == (Basis.RACE, race)
+    assert time.time_s == pytest.approx(race.time_s, rel=0.003)
 
 
-def test_fitness_gained_since_a_race_makes_the_times_faster():
-    faster = [run(number, speed_mps=3.15) for number in range(86, 140, 2)]
-    form = race_form(analysis_of(steady_runs() + faster, races=(Race(day(84), 10000, 2700),)))
-    assert 0.94 < form.over(10000).time_s / 2700 < 0.98
+def test_yesterdays_slow_race_outweighs_an_old_fast_one():
+    time = ten_km(steady_runs(), races=(Race(day(-60), 10000, 2400), Race(day(83), 10000, 2880)))
+    assert time.time_s == pytest.approx(2880, rel=0.025)
 
 
-def test_no_time_is_slower_than_an_effort_just_run():
-    off_days = [run(number, **HARD | {"speed_mps": 3.6}) for number in (71, 75)]
-    form = race_form(analysis_of([*steady_runs(), *off_days, run(81, **HARD)]))
-    assert len(form.anchors) == 3
-    assert form.over(form.anchors[-1].distance_m).time_s == pytest.approx(form.anchors[-1].time_s, abs=1)
+@settings(max_examples=25, derandomize=True, deadline=None)
+@given(st.lists(st.tuples(st.integers(-700, 100), st.floats(1800, 4500)), min_size=1, max_size=4))
+def test_the_range_holds_the_race_that_it_rests_on(results):
+    time = ten_km([run(0, speed_mps=2.0)], races=tuple(Race(day(number), 10000, time_s) for number, time_s in results))
+    if time.basis is Basis.RACE:
+        assert time.fastest_s - 1 <= time.rests_on.time_s <= time.slowest_s + 1
+    assert time.fastest_s < time.time_s < time.slowest_s
+
+
+def test_a_later_effort_can_beat_an_entered_race():
+    time = ten_km([*steady_runs(), run(83, **TEN_KM_IN_40)], races=(Race(day(20), 10000, 2700),))
+    assert time.time_s == pytest.approx(2400, rel=0.005)
+
+
+def test_a_run_marked_as_a_race_is_one_unless_it_was_far_slower():
+    best = run(60, **TEN_KM_IN_40)
+    raced, paced = (run(83, 41, speed, hr_bpm=None, race=True) for speed in (10000 / 2460, 3.2))
+    assert ten_km([*steady_runs(), best, raced])[1::3] == (pytest.approx(2460, abs=3), Basis.RACE)
+    assert ten_km([*steady_runs(), best, paced]).rests_on.day == day(60)
 
 
 def test_the_range_narrows_with_the_evidence():
-    analyses = [
-        analysis_of(steady_runs()),
-        analysis_of([*steady_runs(), run(81, **HARD)]),
-        analysis_of(steady_runs(), races=(Race(day(80), 5000, 1300),)),
+    times = [
+        ten_km(steady_runs(hr_bpm=(128, 132))),
+        ten_km([*steady_runs(), run(81, **TEN_KM_IN_40)]),
+        ten_km(steady_runs(), races=(Race(day(80), 10000, 2700),)),
     ]
-    forms = list(map(race_form, analyses))
-    assert [form.basis for form in forms] == [Basis.TYPICAL, Basis.EFFORTS, Basis.RACES]
-    typical, efforts, races = (form.over(5000).slowest_s / form.over(5000).fastest_s for form in forms)
-    assert typical > efforts > races > 1
-    assert forms[0].over(5000).time_s > daniels.race_time_s(5000, analyses[0].latest("running").value)
+    assert [time.slowest_s / time.time_s - 1 for time in times] == pytest.approx([0.12, 0.065, 0.043], abs=0.003)
 
 
-def test_only_long_races_are_tempered_by_light_training():
-    light, ample = Training(weekly_m=20000, longest_m=10000), Training(weekly_m=80000, longest_m=32000)
-    five, ten, half, marathon = map(light.slowing, DISTANCES_M.values())
-    assert five == ten == 0 < half < marathon < 0.2
-    assert ample.slowing(42195) == 0
+def test_only_long_races_are_slowed_by_light_training():
+    five, ten, half, marathon = (time.slowing for time in race_times(analysis_of(steady_runs())))
+    assert five == ten == 0 < half < marathon < 0.12
+    assert race_times(analysis_of(steady_runs(minutes=170)), "marathon")[0].slowing == 0
 
 
-def test_runs_that_do_not_count_are_still_training():
-    form = race_form(analysis_of([*steady_runs(), run(81, minutes=120, hr_bpm=None)]))
-    assert form.training == pytest.approx(((42 * 8100 + 21600) / 12, 21600))
+def test_zones_agree_with_daniels_table():
+    """At VDOT 50 his threshold pace is 4:15 a kilometre."""
+    analysis = analysis_of([run(0)], races=(Race(day(0), 10000, 41 * 60 + 21),))
+    threshold = next(zone for zone in training_zones(analysis) if zone.name == "Threshold")
+    assert 1000 / threshold.fastest_mps == pytest.approx(255, abs=1)
+    assert (threshold.lowest_bpm, threshold.highest_bpm) == (168, 173)
 
 
 def test_a_cyclist_gets_no_race_times():
-    assert race_form(analysis_of([ride(number) for number in range(6)])) is None
+    analysis = analysis_of([ride(number) for number in range(6)])
+    assert race_times(analysis) == training_zones(analysis) == []
+
+
+@pytest.mark.parametrize("distance", [5, float("nan"), "100km", "far"])
+def test_a_distance_that_is_no_race_is_refused(distance):
+    with pytest.raises(InputError):
+        race_times(analysis_of([run(0)]), distance)

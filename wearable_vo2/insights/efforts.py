@@ -1,46 +1,90 @@
-"""Hard efforts: stretches of a run at close to the heart rate that a race of that length would bring."""
+"""A history's best efforts as one table, without those that the athlete cannot have done."""
+
+from datetime import date
+from typing import NamedTuple
 
 import numpy as np
 
-from wearable_vo2.analysis import Session
-from wearable_vo2.athlete import Profile
+from wearable_vo2.analysis import Analysis, Session
+from wearable_vo2.arrays import Flags, Integers
 from wearable_vo2.insights import daniels
-from wearable_vo2.model.index import reserve_used
-from wearable_vo2.quality.reasons import Drop
-from wearable_vo2.quality.summary import SEGMENT_S
-from wearable_vo2.settings import Race
-from wearable_vo2.workout import RUNNING
+from wearable_vo2.insights.volume import NOT_DONE
+from wearable_vo2.method.races import RaceRules
+from wearable_vo2.quality.bests import effort_table
+from wearable_vo2.quality.reasons import Rejection
+from wearable_vo2.sports import SPORTS
+from wearable_vo2.workout import Series
 
-MIN_MINUTES = 15
-_LONGEST_MINUTES = 300
-_SHORT_OF_RACING = 0.08  # of heart-rate reserve, below the share of VO2max that can be held for the time
-# Unusable for an estimate of VO2max, yet truly run.
-_SOUND = (Drop.KEPT, Drop.UNSTEADY, Drop.TOO_HIGH)
-_IS_UNSOUND = ~np.isin(np.arange(max(Drop) + 1), _SOUND)
-
-# Every stretch of the longest run, by its end, so that a shorter run's stretches come first.
-_ENDS, _FIRSTS = np.tril_indices(_LONGEST_MINUTES + 1, -MIN_MINUTES)
-_MINUTES = _ENDS - _FIRSTS
-_HARD_RESERVE_SUMS = _MINUTES * (daniels.sustainable_share(_MINUTES * SEGMENT_S) - _SHORT_OF_RACING)
+_LEFT_OUT = NOT_DONE | {Rejection.EXCLUDED}
+_NEIGHBOURS = 20  # the workouts that one is compared with
+_HIGHEST_VDOT = 87  # the world records are worth 85 or 86
+_SHORTEST_AEROBIC_S = 300
 
 
-def hard_effort(session: Session, profile: Profile) -> Race | None:
-    """The best unbroken hard stretch of an outdoor run that counts, as the race it would be on level ground."""
-    summary = session.summary
-    if not (session.qualifies and summary and session.start) or summary.sport != RUNNING or summary.indoor:
-        return None
-    day, segments = session.start.date(), summary.segments[:_LONGEST_MINUTES]
-    reserve = reserve_used(segments["hr_bpm"], profile.hr_max_bpm.on(day), profile.reserve_hr_rest_bpm)
-    follows_pause = np.diff(segments["start_s"], prepend=0) > SEGMENT_S
-    totals = np.zeros((3, len(segments) + 1))
-    totals[:, 1:] = follows_pause | _IS_UNSOUND[session.drops[:_LONGEST_MINUTES]], reserve, segments["flat_speed_mps"]
-    totals = np.where(np.isnan(totals), 0, totals).cumsum(axis=1)
+class Efforts(NamedTuple):
+    """One entry for each effort, in the order of their sessions."""
 
-    fitting = slice(_ENDS.searchsorted(len(segments), side="right"))
-    breaks, reserve_sum, speed_sum = totals[:, _ENDS[fitting]] - totals[:, _FIRSTS[fitting]]
-    hard = np.flatnonzero((breaks == 0) & (reserve_sum >= _HARD_RESERVE_SUMS[fitting]))
-    if not hard.size:
-        return None
-    distance_m, time_s = speed_sum[hard] * SEGMENT_S, _MINUTES[hard] * SEGMENT_S
-    best = daniels.vdot(distance_m, time_s).argmax()
-    return Race(day, float(distance_m[best]), float(time_s[best]))
+    sessions: list[Session]
+    session: Integers  # its place among those
+    day: Integers  # as an ordinal
+    rung: Integers  # these four: see quality.bests.EFFORT
+    time_s: Series
+    work: Series
+    hr_bpm: Series
+    score: Series  # VDOT; for a ride, power in W if it was held for five minutes, and else 0
+    usual_score: Series  # the upper quartile of the best scores of the workouts around its own
+    is_race: Flags  # as the file or export says
+
+    @classmethod
+    def of(cls, analysis: Analysis, sport: str) -> "Efforts":
+        """Of every workout but those excluded, whether or not it counts toward VO2max."""
+        chosen = [
+            (session, summary.packed_efforts, session.start.toordinal(), summary.race, summary.shows_strides)
+            for session in analysis.whole.sessions
+            if (summary := session.summary) and summary.sport == sport and summary.packed_efforts
+            if session.start and session.rejection not in _LEFT_OUT
+            if not (summary.estimated_power or summary.assisted if SPORTS[sport].by_power else summary.indoor)
+        ]
+        sessions, packed, days, flagged, strides = zip(*chosen, strict=True) if chosen else [()] * 5
+        table, owner = effort_table(packed)
+        time_s, work, hr_bpm = (table[name].astype(float) for name in ("time_s", "work", "hr_bpm"))
+        by_power = SPORTS[sport].by_power
+        score = work * (time_s >= _SHORTEST_AEROBIC_S) if by_power else daniels.vdot(work * time_s, time_s)
+        best = np.zeros(len(sessions))
+        np.maximum.at(best, owner, score)
+        is_race, rules = np.array(flagged, bool), analysis.method.races
+        usual, others = _among_neighbours(best)
+        if by_power:
+            believed = best <= rules.believed_power * usual
+        else:
+            limit = _believed_ratios(np.array(strides, bool), others, rules) * usual
+            believed = (best <= _HIGHEST_VDOT) & (is_race | (best <= limit))
+        columns = (owner, np.array(days, np.intp)[owner], table["rung"], time_s, work, hr_bpm, score, usual[owner])
+        return cls(list(sessions), *columns, is_race[owner]).where(believed[owner])
+
+    @property
+    def distance_m(self) -> Series:
+        return self.work * self.time_s
+
+    def where(self, chosen: Flags | Integers) -> "Efforts":
+        return Efforts._make([self.sessions, *(column[chosen] for column in self[1:])])
+
+    def date_of(self, effort: int) -> date:
+        return date.fromordinal(self.day[effort])
+
+
+def _among_neighbours(best: Series) -> tuple[Series, Integers]:
+    """For each workout, the upper quartile of its nearest others' scores, and which those are. One alone is its own."""
+    count = min(_NEIGHBOURS, max(len(best) - 1, 0))
+    places = np.arange(len(best))[:, None]
+    others = (places - count // 2).clip(0, len(best) - 1 - count) + np.arange(count)
+    others = others + (others >= places) if count else places
+    return np.sort(best[others])[:, 3 * count // 4], others
+
+
+def _believed_ratios(strides: Flags, others: Integers, rules: RaceRules) -> Series:
+    """A ride that was saved as a run is far faster than the runs around it, and lacks the strides that they show."""
+    lacking = np.where(
+        strides[others].mean(axis=1) > 0.5, rules.believed_without_strides, rules.believed_without_cadence
+    )
+    return np.where(strides, rules.believed_with_strides, lacking)

@@ -1,134 +1,279 @@
-"""Race times from the running trend, anchored on what the athlete has really run.
+"""Race times from what the athlete has really run, carried forward by part of the trend's change.
 
-A lab VO2max put straight into Daniels' formula is too optimistic, because few people run as economically as his
-athletes. So each race or hard effort gives the athlete's own ratio of VDOT to VO2max, which the trend carries on.
+Every effort is a lower bound on what could be raced that day, so the forecast rests on the best of them. The sums
+are in the log of Daniels' VDOT. docs/races.md gives the reasons and the back-test.
 """
 
 import math
-from datetime import date
+from collections.abc import Iterable
+from datetime import date, timedelta
 from enum import StrEnum
 from typing import NamedTuple
 
 import numpy as np
 
 from wearable_vo2.analysis import Analysis
+from wearable_vo2.arrays import Integers
+from wearable_vo2.athlete import DAYS_PER_YEAR
+from wearable_vo2.errors import InputError
 from wearable_vo2.insights import daniels
-from wearable_vo2.insights.efforts import hard_effort
-from wearable_vo2.quality.reasons import Rejection
+from wearable_vo2.insights.efforts import Efforts
+from wearable_vo2.insights.volume import Diary
+from wearable_vo2.measures import Units, parse_distance_m
+from wearable_vo2.quality.bests import SHORT_COURSE
 from wearable_vo2.settings import Race
-from wearable_vo2.workout import RUNNING
+from wearable_vo2.sports import RUNNING
+from wearable_vo2.workout import Series
 
-DISTANCES_M = {"5 km": 5000.0, "10 km": 10000.0, "Half marathon": 21097.5, "Marathon": 42195.0}
+DISTANCES_M = (5000.0, 10000.0, 21097.5, 42195.0)
 TRAINING_WEEKS = 12
 
-_RACES_LAST_DAYS = 730
-_EFFORTS_LAST_DAYS = 365
-_HALF_LIFE_DAYS = 90
-_JUST_RUN_DAYS = 21
-_TYPICAL_RATIO = 0.85
-_Z_90 = 1.645
-_SD_PER_DOUBLING = 0.012  # of the distance, away from the anchors'
-_SD_PER_YEAR = 0.04  # since the newest anchor
-
-# Rules of thumb, not fitted: the training that a distance asks for, and the time lost with none of it.
+_SHORTEST_M, _LONGEST_M = 800, 50_000  # Daniels' formula knows neither sprints nor ultras
+_Z_80 = 1.2816
+_NEAR_BEST, _PULSE_DAYS = 0.04, 3  # the efforts whose pulses tell how hard the best one was
+# Rules of thumb: the training that a distance asks for, and the share of the marathon's slowing with none of it.
 _LONG_DISTANCES_M = (10000, 21097.5, 42195)
 _WEEKLY_NEEDED_M = (20000, 40000, 70000)
 _LONGEST_NEEDED_M = (10000, 18000, 30000)
-_SLOWING_UNTRAINED = (0.0, 0.08, 0.20)
-_NOT_RUN = (Rejection.DUPLICATE, Rejection.NOT_A_RUN, Rejection.CLOCK_NOT_SET)
+_SLOWING_SHARES = (0.0, 0.25, 1.0)
 
 
 class Basis(StrEnum):
-    RACES = "races"
-    EFFORTS = "hard efforts"
-    TYPICAL = "typical runner"
+    RACE = "race"  # entered, or marked as one in its file
+    EFFORT = "best effort"
+    EASY_RUNS = "easy runs"  # no effort was hard, and there is no trend either
+    TREND = "trend"
 
 
-_LOG_TIME_SD = {Basis.RACES: 0.02, Basis.EFFORTS: 0.08, Basis.TYPICAL: 0.12}
+class RaceTime(NamedTuple):
+    distance_m: float
+    time_s: float
+    fastest_s: float  # a race falls between these two 8 times in 10
+    slowest_s: float
+    basis: Basis
+    rests_on: Race | None  # the effort, or the race that weighs most
+    slowing: float  # the share of time that was added for want of training
+
+
+class Zone(NamedTuple):
+    name: str
+    slowest_mps: float
+    fastest_mps: float
+    lowest_bpm: int | None  # None for an athlete who records no heart rate
+    highest_bpm: int | None
 
 
 class Training(NamedTuple):
     weekly_m: float
     longest_m: float
 
-    def slowing(self, distance_m: float) -> float:
-        """The share of time added to a race for which this training is too little."""
-        weekly_m, longest_m, untrained = (
+    def shortfall(self, distance_m: float) -> float:
+        """From 0 with all the training that a distance asks for, to 1 for a marathon with none."""
+        weekly_m, longest_m, share = (
             float(np.interp(distance_m, _LONG_DISTANCES_M, column))
-            for column in (_WEEKLY_NEEDED_M, _LONGEST_NEEDED_M, _SLOWING_UNTRAINED)
+            for column in (_WEEKLY_NEEDED_M, _LONGEST_NEEDED_M, _SLOWING_SHARES)
         )
-        return untrained * (1 - (min(self.weekly_m / weekly_m, 1) + min(self.longest_m / longest_m, 1)) / 2)
+        return share * (1 - (min(self.weekly_m / weekly_m, 1) + min(self.longest_m / longest_m, 1)) / 2)
 
 
-class RaceTime(NamedTuple):
-    distance_m: float
-    time_s: float
-    fastest_s: float
-    slowest_s: float
-    slowing: float  # the share of time that was added for want of training
-
-
-class RaceForm(NamedTuple):
-    """What the athlete could run on the day of their latest running value."""
-
-    day: date
-    vdot: float
+class _Level(NamedTuple):
+    log_vdot: float
+    log_sd: float
     basis: Basis
-    anchors: list[Race]  # oldest first
-    training: Training
+    rests_on: Race | None = None
+
+
+def race_times(analysis: Analysis, distances: Iterable[float | str] | float | str = ()) -> list[RaceTime]:
+    """For distances in metres or as typed, such as "8km"; by default from 5 km to the marathon.
+
+    Empty if the athlete has neither a race, nor an outdoor run, nor a running value.
+    """
+    wanted_m = distances_m(distances, analysis.settings.units)
+    form = race_form(analysis)
+    return [form.over(distance_m) for distance_m in wanted_m] if form else []
+
+
+def distances_m(distances: Iterable[float | str] | float | str, units: Units) -> list[float]:
+    given = distances if isinstance(distances, Iterable) and not isinstance(distances, str) else [distances]
+    found_m = [parse_distance_m(each, units) if isinstance(each, str) else float(each) for each in given]
+    for distance_m in found_m:
+        if not _SHORTEST_M <= distance_m <= _LONGEST_M:
+            text = f"race times are for {_SHORTEST_M} m to {_LONGEST_M // 1000} km, not {distance_m:,.0f} m"
+            raise InputError(text, "out_of_range", "distance")
+    return found_m or list(DISTANCES_M)
+
+
+def training_zones(analysis: Analysis) -> list[Zone]:
+    form = race_form(analysis)
+    return form.zones() if form else []
+
+
+def race_form(analysis: Analysis) -> "RaceForm | None":
+    form = RaceForm(analysis)
+    return form if form.has_evidence else None
+
+
+class RaceForm:
+    """What the athlete could run on the last day of the analysis, or that of a race entered since."""
+
+    def __init__(self, analysis: Analysis) -> None:
+        analysis = analysis.whole
+        self._analysis, self._rules = analysis, analysis.method.races
+        self._diary = Diary.of(analysis, RUNNING.name)
+        self.day = max([analysis.until or analysis.last_day, *(race.day for race in analysis.settings.races)])
+        self.training = self._training(self.day)
+
+        efforts = Efforts.of(analysis, RUNNING.name)
+        newest = max([efforts.day.max(initial=0), *(race.day.toordinal() for race in analysis.settings.races)])
+        self._efforts = efforts.where(newest - efforts.day <= self._rules.last_days)
+        self._entered = [
+            race for race in analysis.settings.races if newest - race.day.toordinal() <= 2 * self._rules.last_days
+        ]
+        self._first_day = newest - self._rules.last_days
+
+        latest = analysis.latest(RUNNING.name)
+        self._vo2max = latest and latest.value
+        days = [day for day in analysis.trends.get(RUNNING.name, ()) if latest and day.date <= latest.date]
+        known = [(day.date.toordinal(), day.value, day.sessions) for day in days if day.value]
+        self._trend = np.array(known or [(0, 1, 0)], float).T
+        self.has_evidence = bool(len(self._efforts.day) or self._entered or self._vo2max)
 
     def over(self, distance_m: float) -> RaceTime:
-        slowing = self.training.slowing(distance_m)
-        time_s = daniels.race_time_s(distance_m, self.vdot) * (1 + slowing)
-        doublings = min((abs(math.log2(distance_m / race.distance_m)) for race in self.anchors), default=0)
-        years = max((self.day - self.anchors[-1].day).days, 0) / 365 if self.anchors else 0
-        log_sd = math.hypot(_LOG_TIME_SD[self.basis], _SD_PER_DOUBLING * doublings, _SD_PER_YEAR * years, slowing / 2)
-        spread = math.exp(_Z_90 * log_sd)
-        return RaceTime(distance_m, time_s, time_s / spread, time_s * spread, slowing)
+        level = self._level(distance_m)
+        slowing = self._slowing(self.training, distance_m)
+        time_s = daniels.race_time_s(distance_m, math.exp(level.log_vdot)) * (1 + slowing)
+        log_sd, implied_s = math.hypot(level.log_sd, slowing / 4), time_s
+        if race := level.rests_on:
+            log_sd = math.hypot(log_sd, *self._fading(race.day.toordinal(), race.distance_m, distance_m))
+            if level.basis is Basis.RACE and abs(race.distance_m / distance_m - 1) < 0.05:
+                implied_s = daniels.race_time_s(distance_m, float(daniels.vdot(race.distance_m, race.time_s)))
+        spread = math.exp(_Z_80 * log_sd)
+        fastest_s, slowest_s = min(time_s / spread, implied_s), max(time_s * spread, implied_s)
+        return RaceTime(distance_m, time_s, fastest_s, slowest_s, level.basis, level.rests_on, slowing)
+
+    def zones(self) -> list[Zone]:
+        """Daniels' paces at the VDOT of the 10 km time. Shares of VO2max are taken as those of heart-rate reserve."""
+        vdot, profile = math.exp(self._level(10000).log_vdot), self._analysis.profile
+        has_pulse = any(session.summary and session.summary.mean_hr_bpm for session in self._analysis.sessions)
+        has_pulse |= profile.hr_max_bpm.origin.is_stated
+        rest_bpm, max_bpm = profile.reserve_hr_rest_bpm, profile.hr_max_bpm.on(self.day)
+        zones = []
+        for name, shares in daniels.ZONES.items():
+            slowest_mps, fastest_mps = (daniels.speed_mps(share * vdot) for share in shares)
+            low, high = (round(rest_bpm + share * (max_bpm - rest_bpm)) if has_pulse else None for share in shares)
+            zones.append(Zone(name, slowest_mps, fastest_mps, low, high))
+        return zones
+
+    def _level(self, distance_m: float) -> _Level:
+        """Races come first, unless a later effort has beaten them; then efforts; then the trend."""
+        efforts, values = self._ranked(distance_m)
+        races = [race for race in self._entered if race.day.toordinal() >= self._first_day]
+        races += self._flagged(efforts, values, {race.day for race in races})
+        if races:
+            raced = self._from_races(races, distance_m)
+            later = np.flatnonzero(efforts.day > max(race.day for race in races).toordinal())[:1]
+            beaten = [self._from_effort(efforts, at, values[at], distance_m) for at in later]
+            return max([raced, *beaten])._replace(log_sd=raced.log_sd)
+        levels = (
+            [self._from_races(self._entered, distance_m)._replace(log_sd=self._rules.effort_sd)]
+            if self._entered
+            else []
+        )
+        if len(values):
+            headroom = self._headroom(efforts, values)
+            level = self._from_effort(efforts, 0, values[0], distance_m, min(headroom, self._rules.most_headroom))
+            if headroom <= self._rules.most_headroom or levels:
+                return max([level, *levels])
+            levels = [level._replace(basis=Basis.EASY_RUNS, log_sd=self._rules.trend_sd)]
+        elif levels:
+            return levels[0]
+        if self._vo2max:
+            typical = math.log(self._rules.typical_ratio * self._vo2max)
+            levels.append(_Level(typical, self._rules.trend_sd, Basis.TREND))
+        return max(levels)
+
+    def _ranked(self, distance_m: float) -> tuple[Efforts, Series]:
+        """Each run's most telling effort for this distance and its value today, best first."""
+        efforts = self._efforts
+        long_enough = efforts.distance_m >= SHORT_COURSE * min(self._rules.shortest_m, distance_m)
+        efforts = efforts.where(long_enough) if long_enough.any() else efforts
+        values = (
+            np.log(efforts.score)
+            + self._carried(efforts.day)
+            - sum(self._fading(efforts.day, efforts.distance_m, distance_m))
+        )
+        order = np.lexsort((-values, efforts.session))
+        best = order[np.diff(efforts.session[order], prepend=-1) > 0]
+        best = best[np.argsort(-values[best], kind="stable")]
+        return efforts.where(best), values[best]
+
+    def _flagged(self, efforts: Efforts, values: Series, entered_days: set[date]) -> list[Race]:
+        near_best = values >= values.max(initial=0) - self._rules.slowest_flagged
+        races = (_as_race(efforts, at) for at in np.flatnonzero(efforts.is_race & near_best).tolist())
+        return [race for race in races if race.day not in entered_days]
+
+    def _from_races(self, races: list[Race], distance_m: float) -> _Level:
+        """A weighted mean. A race's weight halves with every half-life, and every doubling away from the distance."""
+        days = np.array([race.day.toordinal() for race in races])
+        values = self._carried(days) + [self._fresh_log_vdot(race, race.distance_m) for race in races]
+        doublings = abs(np.log2([race.distance_m / distance_m for race in races]))
+        weights = 0.5 ** ((days.max() - days) / self._rules.race_half_life_days + doublings)
+        return _Level(
+            float(np.average(values, weights=weights)), self._rules.race_sd, Basis.RACE, races[weights.argmax()]
+        )
+
+    def _from_effort(self, efforts: Efforts, at: int, value: float, distance_m: float, headroom: float = 0) -> _Level:
+        effort = _as_race(efforts, at)
+        value += self._fresh_log_vdot(effort, min(effort.distance_m, distance_m)) - math.log(efforts.score[at])
+        credited = self._rules.headroom_share * headroom
+        return _Level(float(value + credited), math.hypot(self._rules.effort_sd, credited / 4), Basis.EFFORT, effort)
+
+    def _headroom(self, efforts: Efforts, values: Series) -> float:
+        """How far below all-out the best effort was: the least that the pulse and the other runs suggest.
+
+        A wrist sensor reads low on hard days, so the highest pulse of the few best efforts is the one believed.
+        """
+        rules, profile = self._rules, self._analysis.profile
+        near = efforts.where(np.flatnonzero(values[:_PULSE_DAYS] >= values[0] - _NEAR_BEST))
+        rest_bpm = profile.reserve_hr_rest_bpm
+        used = (near.hr_bpm - rest_bpm) / (profile.hr_max_bpm.over(near.day) - rest_bpm)
+        of_racing = used / (rules.racing_reserve + rules.reserve_per_doubling * np.log2(near.time_s / 3600))
+        highest = np.fmax.reduce(of_racing, initial=0)
+        by_pulse = -math.log(highest) if highest else rules.headroom_without_pulse
+        by_pace = math.log(rules.racing_over_training * efforts.usual_score[0] / efforts.score[0])
+        return max(min(by_pulse, by_pace), 0)
+
+    def _carried(self, days: Integers) -> Series:
+        """The part of the trend's change since each day that performance follows; less if few sessions show it."""
+        trend_days, vo2max, sessions = self._trend
+        change = np.log(vo2max[-1] / np.interp(days, trend_days, vo2max))
+        firmness = np.minimum(np.interp(days, trend_days, sessions), sessions[-1]) / self._analysis.method.min_sessions
+        return (self._rules.trend_share * firmness.clip(max=1) * change).clip(
+            -self._rules.most_loss, self._rules.most_gain
+        )
+
+    def _fading(self, days: Integers | int, from_m: Series | float, to_m: float) -> tuple[Series, Series]:
+        """What an effort loses with its age, and with its distance from the race's."""
+        years = (self.day.toordinal() - np.asarray(days)) / DAYS_PER_YEAR
+        return self._rules.fade_per_year * years, self._rules.fade_per_doubling * abs(np.log2(from_m / to_m))
+
+    def _fresh_log_vdot(self, race: Race, slowed_over_m: float) -> float:
+        """As if it had been run with all the training that it asked for."""
+        slowing = self._slowing(self._training(race.day), slowed_over_m)
+        return math.log(daniels.vdot(race.distance_m, race.time_s / (1 + slowing)))
+
+    def _slowing(self, training: Training, distance_m: float) -> float:
+        return self._rules.marathon_slowing * training.shortfall(distance_m)
+
+    def _training(self, day: date) -> Training:
+        """In the weeks up to a day, or in the nearest weeks on record for a day outside it."""
+        if not (runs := self._diary.workouts):
+            return Training(0, 0)
+        days = 7 * TRAINING_WEEKS
+        day = min(max(day, runs[0][0] + timedelta(days)), runs[-1][0])
+        longest_m = max((distance_m for _, distance_m, _ in self._diary.during(day, days)), default=0)
+        return Training(self._diary.mean_week(day, days).distance_m, longest_m)
 
 
-def race_form(analysis: Analysis) -> RaceForm | None:
-    """None without a running value."""
-    latest = analysis.latest(RUNNING)
-    if latest is None or latest.value is None:
-        return None
-    today, vo2max = latest.date, latest.value
-    trend = {day.date.toordinal(): day.value for day in analysis.trends[RUNNING] if day.value is not None}
-    basis, anchors = _anchors(analysis, today)
-    runs = _runs(analysis)
-    vdot = _TYPICAL_RATIO * vo2max
-    if anchors:
-        ordinals = np.array([race.day.toordinal() for race in anchors])
-        fresh_s = [race.time_s / (1 + _training(runs, race.day).slowing(race.distance_m)) for race in anchors]
-        vdots = daniels.vdot([race.distance_m for race in anchors], fresh_s)
-        carried = vdots * vo2max / np.interp(ordinals, list(trend), list(trend.values()))
-        usual = np.average(carried, weights=0.5 ** ((ordinals[-1] - ordinals) / _HALF_LIFE_DAYS))
-        # No forecast is slower than what the athlete has only just run.
-        vdot = float(vdots[today.toordinal() - ordinals <= _JUST_RUN_DAYS].max(initial=usual))
-    return RaceForm(today, vdot, basis, anchors, _training(runs, today))
-
-
-def _anchors(analysis: Analysis, today: date) -> tuple[Basis, list[Race]]:
-    if races := sorted(race for race in analysis.settings.races if abs(today - race.day).days <= _RACES_LAST_DAYS):
-        return Basis.RACES, races
-    recent = (s for s in analysis.sessions if s.start and 0 <= (today - s.start.date()).days <= _EFFORTS_LAST_DAYS)
-    efforts = [effort for session in recent if (effort := hard_effort(session, analysis.profile))]
-    return Basis.EFFORTS if efforts else Basis.TYPICAL, efforts
-
-
-def _runs(analysis: Analysis) -> list[tuple[date, float]]:
-    """The day and distance of every run. One that does not count toward VO2max is still training."""
-    return [
-        (session.start.date(), session.summary.distance_m or 0)
-        for session in analysis.sessions
-        if session.start and session.summary and session.summary.sport == RUNNING and session.rejection not in _NOT_RUN
-    ]
-
-
-def _training(runs: list[tuple[date, float]], until: date) -> Training:
-    """Over the weeks before a day, or the first weeks on record for a day before those."""
-    first_day = runs[0][0]
-    until = max(until, min(date.fromordinal(first_day.toordinal() + 7 * TRAINING_WEEKS), runs[-1][0]))
-    days = min(7 * TRAINING_WEEKS, max((until - first_day).days + 1, 7))
-    distances_m = [distance_m for day, distance_m in runs if 0 <= (until - day).days < days]
-    return Training(7 * sum(distances_m) / days, max(distances_m, default=0))
+def _as_race(efforts: Efforts, at: int) -> Race:
+    return Race(efforts.date_of(at), efforts.work.item(at) * efforts.time_s.item(at), efforts.time_s.item(at))

@@ -59,8 +59,8 @@ class Diary(NamedTuple):
         if self.workouts:
             days = min(days, max((last_day - self.workouts[0][0]).days + 1, 7))
         done = self.during(last_day, days)
-        distance_m, duration_s = (7 * sum(workout[at] for workout in done) / days for at in (1, 2))
-        return Week(last_day - timedelta(days - 1), distance_m, duration_s)
+        distance_m, duration_s = sum(each[1] for each in done), sum(each[2] for each in done)
+        return Week(last_day - timedelta(days - 1), 7 * distance_m / days, 7 * duration_s / days)
 
     def longest_break(self, last_day: date, days: int) -> Break | None:
         """Of those that ended in so many days."""

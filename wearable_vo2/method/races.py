@@ -16,8 +16,8 @@ class EffortRules(NamedTuple):
 class RaceRules(NamedTuple):
     """Shares are of VDOT, unless they say otherwise. docs/races.md shows what each rule is worth."""
 
-    believed_with_strides: Annotated[float, "times the better runs around it", "chosen: a race among jogs"] = 1.7
-    believed_without_cadence: Annotated[float, "times the better runs around it", "chosen"] = 1.45
+    believed_with_strides: Annotated[float, "times the better runs around it", "chosen: a race among jogs"] = 1.9
+    believed_without_cadence: Annotated[float, "times the better runs around it", "Daniels' slowest easy pace"] = 1.65
     believed_without_strides: Annotated[float, "times the better runs around it", "chosen: they have strides"] = 1.15
     believed_power: Annotated[float, "times the better rides around it", "chosen: more is a stuck meter"] = 2.0
 
@@ -29,7 +29,8 @@ class RaceRules(NamedTuple):
     fade_per_year: Annotated[float, "share", "chosen: the best of many days was partly luck"] = 0.02
     fade_per_doubling: Annotated[float, "share", "chosen: runners are best at the distance they show"] = 0.01
 
-    racing_pulse_gap: Annotated[float, "of heart-rate reserve", "chosen: below Daniels' share of VO2max"] = 0.05
+    racing_reserve: Annotated[float, "of heart-rate reserve", "chosen: the mean of an hour's race"] = 0.87
+    reserve_per_doubling: Annotated[float, "of heart-rate reserve", "chosen: 0.90 in 20 min, 0.83 in 4 h"] = -0.02
     racing_over_training: Annotated[float, "times the better runs around it", "Daniels' easy pace, roughly"] = 1.25
     headroom_share: Annotated[float, "of what an effort seems to leave in hand", "chosen"] = 0.5
     headroom_without_pulse: Annotated[float, "share", "chosen: some best efforts are races, and some are not"] = 0.04
@@ -41,5 +42,5 @@ class RaceRules(NamedTuple):
     marathon_slowing: Annotated[float, "share of time, with no training", "chosen: a rule of thumb"] = 0.12
 
     race_sd: Annotated[float, "share of time", "chosen: courses and days differ"] = 0.033
-    effort_sd: Annotated[float, "share of time", "set so that 8 in 10 of the back-test are in range"] = 0.046
+    effort_sd: Annotated[float, "share of time", "chosen with the back-test in view"] = 0.049
     trend_sd: Annotated[float, "share of time", "chosen: economy and the trend's level both vary"] = 0.09

@@ -1,0 +1,108 @@
+"""Records, season by season, and the critical speed or power that they imply."""
+
+from datetime import date
+from typing import NamedTuple
+
+import numpy as np
+
+from wearable_vo2.analysis import Analysis, Session
+from wearable_vo2.insights.efforts import Efforts
+from wearable_vo2.quality.bests import DISTANCES_M, DURATIONS_S, SHORT_COURSE, WHOLE_RUN
+from wearable_vo2.sports import SPORTS, Sport
+
+_LONGEST_BY_QUARTER_DAYS = 456  # 15 months, which reach into six quarters at most
+_CRITICAL_FROM_S, _CRITICAL_TO_S = 120, 1500
+_FEWEST_CRITICAL_EFFORTS = 3
+_WORST_CRITICAL_FIT = 0.04
+# What people have above their critical speed or power. Efforts that imply less were not all-out.
+_RESERVE_M, _RESERVE_J = (80, 500), (6000, 40000)
+
+
+class Record(NamedTuple):
+    day: date
+    distance_m: float | None  # None for a ride, whose records are for a time
+    time_s: float
+    work: float  # mean speed in m/s, or power in W
+    session: Session
+
+
+class Critical(NamedTuple):
+    work: float  # the speed in m/s or power in W above which no steady state is reached
+    reserve: float  # what can be done above it: D' in m, or W' in J
+
+
+class Season(NamedTuple):
+    name: str  # "2025", or "2025 Q3" in a short history
+    records: dict[float, Record]  # by distance in m, or a ride's by duration in s
+    critical: Critical | None
+
+
+class Bests(NamedTuple):
+    records: dict[float, Record]  # of all time
+    seasons: list[Season]  # oldest first
+
+
+def bests(analysis: Analysis, sport: str = "running") -> Bests:
+    """The fastest runs from 1 km to the marathon, or the strongest rides from 1 to 60 minutes."""
+    kind = analysis.method.sports.named(sport)
+    efforts = Efforts.of(analysis, kind.name)
+    if not len(efforts.day):
+        return Bests({}, [])
+    if not kind.by_power:
+        efforts = _with_short_courses(efforts)
+    days = (efforts.day - date(1970, 1, 1).toordinal()).astype("datetime64[D]")
+    quarters = days.astype("datetime64[M]").astype(int) // 3 + 4 * 1970
+    by_quarter = efforts.day.max() - efforts.day.min() <= _LONGEST_BY_QUARTER_DAYS
+    numbers = quarters if by_quarter else quarters // 4
+    seasons = []
+    for number in sorted(set(numbers.tolist())):
+        season = efforts.where(numbers == number)
+        if season.day.max() < (analysis.inputs.since or date.min).toordinal():
+            continue
+        records = _records(season, kind)
+        name = f"{number // 4} Q{number % 4 + 1}" if by_quarter else str(number)
+        seasons.append(Season(name, records, _critical(list(records.values()), kind)))
+    return Bests(_records(efforts, kind), seasons)
+
+
+def all_bests(analysis: Analysis) -> dict[str, Bests]:
+    """By sport, for those that have any."""
+    return {
+        sport: found for sport in SPORTS if sport in analysis.whole.trends and (found := bests(analysis, sport)).records
+    }
+
+
+def _with_short_courses(efforts: Efforts) -> Efforts:
+    """A whole run that the watch measured just short of a distance stands for it, at the same pace."""
+    rung = np.searchsorted(DISTANCES_M, efforts.distance_m).clip(max=len(DISTANCES_M) - 1)
+    share = efforts.distance_m / np.take(DISTANCES_M, rung)
+    short = (efforts.rung == WHOLE_RUN) & (share >= SHORT_COURSE) & (share <= 1)
+    time_s = np.where(short, efforts.time_s / share, efforts.time_s)
+    return efforts._replace(rung=np.where(short, rung, efforts.rung), time_s=time_s)
+
+
+def _records(efforts: Efforts, sport: Sport) -> dict[float, Record]:
+    records = {}
+    for rung, length in enumerate(DURATIONS_S if sport.by_power else DISTANCES_M):
+        work = efforts.work * (efforts.rung == rung)
+        if work[best := int(work.argmax())]:
+            distance_m, session = None if sport.by_power else length, efforts.sessions[efforts.session[best]]
+            records[length] = Record(
+                efforts.date_of(best), distance_m, efforts.time_s.item(best), work.item(best), session
+            )
+    return records
+
+
+def _critical(records: list[Record], sport: Sport) -> Critical | None:
+    """work = critical + reserve / time (Monod and Scherrer 1965), over the durations for which that holds.
+
+    None unless the records come from more than one day, lie on the curve, and imply a reserve that people have.
+    """
+    used = [record for record in records if _CRITICAL_FROM_S <= record.time_s <= _CRITICAL_TO_S]
+    if len(used) < _FEWEST_CRITICAL_EFFORTS or len({record.day for record in used}) < 2:
+        return None
+    rates, work = np.array([(1 / record.time_s, record.work) for record in used]).T
+    reserve, critical = np.polyfit(rates, work, 1).tolist()
+    least, most = _RESERVE_J if sport.by_power else _RESERVE_M
+    fits = abs((critical + reserve * rates) / work - 1).max() <= _WORST_CRITICAL_FIT
+    return Critical(critical, reserve) if fits and least <= reserve <= most else None
