@@ -176,4 +176,4 @@ def test_endless_elements_that_are_not_points_are_refused(monkeypatch, place):
     monkeypatch.setattr(xml_points, "_CHUNK_BYTES", 1000)
     monkeypatch.setattr(xml_points, "MAX_XML_NODES", 300)
     with pytest.raises(UnreadableError, match="limit of 300 XML nodes"):
-        read(gpx(place.format("<wpt/>" * 1000)))
+        read(gpx(place.format("<wpt/>" * 10_000)))
