@@ -46,7 +46,7 @@ def filled(home, _filled_home):
 def new_client(home):
     def start(headers=None):
         app = create_app(home, Access(TOKEN))
-        running.callback(app.state.site.jobs.stop)
+        running.callback(app.state.stop_jobs)
         return running.enter_context(TestClient(app, base_url="http://127.0.0.1:8402", headers=headers))
 
     with ExitStack() as running:

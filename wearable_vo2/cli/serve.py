@@ -8,14 +8,29 @@ import click
 
 from wearable_vo2.cli.feedback import note
 from wearable_vo2.cli.options import home_option
+from wearable_vo2.cli.team import roster_option
+from wearable_vo2.cli.workout_options import method_option
 
 
 @click.command("serve")
 @click.option("--port", type=click.IntRange(0, 65535), default=8402, show_default=True, help="0 takes any free one.")
 @click.option("--no-browser", is_flag=True, help="Only print the link.")
 @click.option("--demo", is_flag=True, help="Show simulated data, and leave your own alone.")
+@click.option(
+    "--team", type=click.Path(path_type=Path), metavar="FOLDER", help="Serve its athletes, and leave your own alone."
+)
+@roster_option
+@method_option
 @home_option
-def serve_command(port: int, no_browser: bool, demo: bool, home: Path | None) -> None:
+def serve_command(
+    port: int,
+    no_browser: bool,
+    demo: bool,
+    team: Path | None,
+    roster: Path | None,
+    method: Path | None,
+    home: Path | None,
+) -> None:
     """Open the web app, and serve the HTTP API.
 
     It listens on this computer only. Every request needs the token in the printed link, which is new at each start
@@ -24,10 +39,16 @@ def serve_command(port: int, no_browser: bool, demo: bool, home: Path | None) ->
     import webbrowser
 
     from wearable_vo2.home.folder import home_folder
-    from wearable_vo2.web.app import create_app
+    from wearable_vo2.method import Method
+    from wearable_vo2.web.app import create_app, create_team_app
     from wearable_vo2.web.guard import Access
     from wearable_vo2.web.server import Server, address_of, listen
 
+    if team and (demo or home):
+        raise click.UsageError(f"--team and {'--demo' if demo else '--home'} each choose what to serve; give one")
+    if roster and not team:
+        raise click.UsageError("--roster needs --team")
+    loaded = Method.load(method) if method else None
     access = Access(os.environ.get("WEARABLE_VO2_TOKEN"))
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that it too clears the demo's home away
     with suppress(KeyboardInterrupt), listen(port) as listener, ExitStack() as cleanup:
@@ -36,7 +57,11 @@ def serve_command(port: int, no_browser: bool, demo: bool, home: Path | None) ->
             from wearable_vo2.web.demo import demo_home
 
             home = cleanup.enter_context(demo_home())
-        server, address = Server(create_app(home_folder(home), access, is_demo=demo)), address_of(listener)
+        if team:
+            app = create_team_app(team.expanduser(), access, method=loaded, roster=roster)
+        else:
+            app = create_app(home_folder(home), access, method=loaded, is_demo=demo)
+        server, address = Server(app), address_of(listener)
         click.echo(access.link(address))
         note("Open that link in a browser on this computer. Ctrl-C stops the app.")
         if not no_browser:

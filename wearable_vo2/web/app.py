@@ -1,20 +1,28 @@
 """The app, put together."""
 
+from collections.abc import Callable, Sequence
 from importlib.metadata import version
 from pathlib import Path
+from types import ModuleType
+from typing import Any
 
-from fastapi import FastAPI, Security
+from fastapi import Depends, FastAPI, Security
 from fastapi.security import HTTPBearer
 
+from wearable_vo2.method import Method
 from wearable_vo2.tables.grid import MAX_TABLE_BYTES
+from wearable_vo2.web import team
 from wearable_vo2.web.api import bench, workouts
+from wearable_vo2.web.athlete import Athlete
 from wearable_vo2.web.failures import Failure, handle_failures
 from wearable_vo2.web.guard import Access, Guard
 from wearable_vo2.web.limits import MAX_BODY_BYTES, MAX_UPLOAD_BYTES, MAX_UPLOAD_FILES, size_in_words
 from wearable_vo2.web.pages import calculator, models, profile, progress, records, report, tables, upload
-from wearable_vo2.web.site import ASSETS_URL, Assets, new_site
+from wearable_vo2.web.site import ASSETS_URL, Assets, Site, new_site
 from wearable_vo2.web.uploads import discard_abandoned
 
+_ATHLETES_PAGES = (report, upload, profile, progress)
+_ATHLETES_API = (workouts,)
 _LARGER_BODIES = {
     **dict.fromkeys(("/upload", "/api/upload"), MAX_UPLOAD_BYTES),
     **dict.fromkeys(("/models/train", "/models/monitor"), MAX_TABLE_BYTES),
@@ -39,8 +47,29 @@ _CAUSES: dict[int | str, str] = {
 _FAILURES = {status: {"model": Failure, "description": cause} for status, cause in _CAUSES.items()}
 
 
-def create_app(home: Path, access: Access, *, is_demo: bool = False) -> FastAPI:
+def create_app(home: Path, access: Access, *, method: Method | None = None, is_demo: bool = False) -> FastAPI:
+    """For one athlete, and a clinic."""
     discard_abandoned(home)
+    site = new_site(home, Athlete(home, method), is_demo=is_demo)
+    app = _app(site, access, site.jobs.stop)
+    _add_routes(app, [*_ATHLETES_PAGES, calculator, records, models, tables], [*_ATHLETES_API, bench])
+    return app
+
+
+def create_team_app(
+    folder: Path, access: Access, *, method: Method | None = None, roster: Path | None = None
+) -> FastAPI:
+    """Each athlete's pages and API lie under an address of their own. None reaches the coach's home."""
+    sites = team.TeamSites(folder, roster, method)
+    app = _app(sites.site, access, sites.stop)
+    app.state.team = sites
+    app.include_router(team.pages, include_in_schema=False)
+    app.include_router(team.api, prefix="/api", dependencies=[_TOKEN], responses=_FAILURES)
+    _add_routes(app, _ATHLETES_PAGES, _ATHLETES_API, "/athletes/{key}", [Depends(team.enter_athlete)])
+    return app
+
+
+def _app(site: Site, access: Access, stop_jobs: Callable[[], None]) -> FastAPI:
     app = FastAPI(
         title="wearable-vo2",
         version=version("wearable-vo2"),
@@ -49,12 +78,17 @@ def create_app(home: Path, access: Access, *, is_demo: bool = False) -> FastAPI:
         docs_url=None,  # both of FastAPI's viewers load their scripts from elsewhere
         redoc_url=None,
     )
-    app.state.site = new_site(home, is_demo=is_demo)
-    for page in (report, upload, profile, calculator, records, models, tables, progress):
-        app.include_router(page.router, include_in_schema=False)
-    for area in (workouts, bench):
-        app.include_router(area.router, prefix="/api", dependencies=[_TOKEN], responses=_FAILURES)
+    app.state.site, app.state.stop_jobs = site, stop_jobs
     app.mount(ASSETS_URL, Assets())
     handle_failures(app)
     app.add_middleware(Guard, access=access, larger_bodies=_LARGER_BODIES)
     return app
+
+
+def _add_routes(
+    app: FastAPI, pages: Sequence[ModuleType], areas: Sequence[ModuleType], root: str = "", first: Sequence[Any] = ()
+) -> None:
+    for page in pages:
+        app.include_router(page.router, prefix=root, dependencies=first, include_in_schema=False)
+    for area in areas:
+        app.include_router(area.router, prefix=f"{root}/api", dependencies=[_TOKEN, *first], responses=_FAILURES)

@@ -4,8 +4,9 @@ from collections.abc import Callable
 from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
+from typing import Any
 
-from wearable_vo2.analysis import MIN_SESSIONS, Analysis
+from wearable_vo2.analysis import Analysis
 from wearable_vo2.errors import InputError
 from wearable_vo2.home.exclusions import exclude_workout, include_workout
 from wearable_vo2.home.profile_draft import Draft, edit_profile
@@ -13,9 +14,11 @@ from wearable_vo2.home.profile_edits import changes_in_words
 from wearable_vo2.home.profile_file import load_settings
 from wearable_vo2.home.synced import INDEX
 from wearable_vo2.insights.naming import NamedWorkout, as_synced
-from wearable_vo2.intake import Intake, collect
-from wearable_vo2.pipeline import interpret
+from wearable_vo2.method import Method
+from wearable_vo2.pipeline import analyse
 from wearable_vo2.settings import Settings
+from wearable_vo2.sources.disk import sources_at
+from wearable_vo2.team.members import Member
 from wearable_vo2.web.memory import Latest, stamps_of
 
 Edit = Callable[[Draft], list[str] | None]
@@ -25,16 +28,33 @@ Edit = Callable[[Draft], list[str] | None]
 class Athlete:
     """Commands may change the home beside the app, so every call looks whether they have."""
 
-    def __init__(self, home: Path) -> None:
-        self.name = ""  # of one in a team
-        self.paths: tuple[Path, ...] = ()  # the files of one in a team, besides those synced
+    def __init__(self, home: Path, method: Method | None = None, member: Member | None = None) -> None:
+        self.member = member  # in a team
         self._home = home
-        self._intake = Latest[Intake]()
-        self._analysis = Latest[Analysis]()
+        self._method = method
+        self._as_read = Latest[Analysis | None]()
+        self._revised = Latest[Analysis]()
 
-    def analysis(self, min_sessions: int = MIN_SESSIONS) -> Analysis | None:
-        """None until a workout has been synced."""
-        return self._analysis_with(load_settings(self._home), min_sessions)
+    @property
+    def name(self) -> str:
+        return self.member.name if self.member else ""
+
+    @property
+    def paths(self) -> tuple[Path, ...]:
+        """Where one of a team has workouts, besides those synced."""
+        return tuple(filter(Path.exists, self.member.paths)) if self.member else ()
+
+    def stamps(self) -> set[str]:
+        """Changes whenever their workouts do."""
+        stamps = stamps_of([self._home / INDEX])
+        for path in self.paths:
+            with suppress(OSError):
+                stamps.update(source.key for source in sources_at(str(path)))
+        return stamps
+
+    def analysis(self, **changes: Any) -> Analysis | None:
+        """None until there is a workout. `changes` are those of `Analysis.revised`."""
+        return self._analysis_with(load_settings(self._home), **changes)
 
     def edit(self, change: Edit) -> list[str]:
         """Save a change to the profile, unless it clashes with the workouts. Returns what it did, in sentences."""
@@ -44,8 +64,9 @@ class Athlete:
                 before = self._latest_values(draft.saved)
             said = change(draft)
             after = self._latest_values(draft.settings())
+        whose = f"{self.name}'s" if self.name else "Your"
         effects = [
-            f"Your latest {sport} value {_moved(before.get(sport), value)}."
+            f"{whose} latest {sport} value {_moved(before.get(sport), value)}."
             for sport, value in after.items()
             if value != before.get(sport)
         ]
@@ -61,14 +82,21 @@ class Athlete:
     def include(self, workout: NamedWorkout) -> list[str]:
         return self.edit(lambda draft: include_workout(draft, workout.start, workout.elapsed_s))
 
-    def _analysis_with(self, settings: Settings, min_sessions: int = MIN_SESSIONS) -> Analysis | None:
-        store = stamps_of([self._home / INDEX])
-        intake = self._intake.get(store, lambda: collect([], self._home))
-        if not intake.entries:
-            return None
-        return self._analysis.get(
-            (store, settings, min_sessions), lambda: interpret(intake, settings, min_sessions=min_sessions)
-        )
+    def _analysis_with(self, saved: Settings, **changes: Any) -> Analysis | None:
+        settings, stamps = self.member.over_the_roster(saved) if self.member else saved, self.stamps()
+        as_read = self._as_read.get(stamps, lambda: self._read(settings))
+        changes = {name: value for name, value in changes.items() if value is not None}
+        if as_read is None or (as_read.inputs.settings == settings and not changes):
+            return as_read
+        return self._revised.get((stamps, settings, changes), lambda: as_read.revised(settings=settings, **changes))
+
+    def _read(self, settings: Settings) -> Analysis | None:
+        try:
+            return analyse(self.paths, home=self._home, settings=settings, method=self._method, needs_workout=False)
+        except InputError as error:
+            if error.code == "no_workout":
+                return None
+            raise
 
     def _latest_values(self, settings: Settings) -> dict[str, str]:
         analysis = self._analysis_with(settings)

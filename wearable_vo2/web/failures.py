@@ -112,6 +112,8 @@ def _described(error: Exception) -> tuple[int, str, list[FieldProblem]]:
             return 400, "the request was cut short", []
         case OSError():
             return 507, f"{error.filename or 'the home folder'}: {cause_of(error)}", []
+        case InputError(field=str(field)):
+            return 422, as_flag(error), _of_fields({field: str(error)})
     return 422, as_flag(error), []
 
 

@@ -34,10 +34,10 @@ class Server(uvicorn.Server):
         super().__init__(
             uvicorn.Config(app, ws="none", lifespan="off", proxy_headers=False, access_log=False, log_level="warning")
         )
-        self._jobs = app.state.site.jobs
+        self._stop_jobs = app.state.stop_jobs
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         """Wait for no upload or training to finish, but let each clear up after itself."""
         for connection in list(self.server_state.connections):
             connection.transport.abort()
-        await asyncio.gather(asyncio.to_thread(self._jobs.stop), super().shutdown(sockets))
+        await asyncio.gather(asyncio.to_thread(self._stop_jobs), super().shutdown(sockets))

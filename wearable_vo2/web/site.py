@@ -5,6 +5,7 @@ import os
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Annotated, NamedTuple
+from urllib.parse import quote
 
 import jinja2
 from fastapi import Depends, Request, Response
@@ -62,12 +63,13 @@ class Site(NamedTuple):
         return RedirectResponse(f"{self.root}{question.name}?question={self.questions.keep(question)}", 303)
 
 
-def new_site(home: Path, *, is_demo: bool) -> Site:
-    return Site(home, is_demo, Athlete(home), Jobs(), Recent(), Recent(), Latest(), Latest())
+def new_site(home: Path, athlete: Athlete, *, is_demo: bool = False) -> Site:
+    return Site(home, is_demo, athlete, Jobs(), Recent(), Recent(), Latest(), Latest())
 
 
 def site_of(request: Request) -> Site:
-    site: Site = request.app.state.site
+    """That of the athlete whom the address names, if it names one."""
+    site: Site = getattr(request.state, "site", request.app.state.site)
     return site._replace(
         notice=site.notices.find(request.query_params.get("notice", "")),
         question=site.questions.find(request.query_params.get("question", "")) or NOTHING_SENT,
@@ -85,7 +87,8 @@ def template(name: str, *, self_contained: bool = False) -> jinja2.Template:
 
 
 def download(name: str, text: str, media_type: str) -> Response:
-    return Response(text, media_type=media_type, headers={"Content-Disposition": f'attachment; filename="{name}"'})
+    named = f'filename="{name}"' if quote(name) == name else f"filename*=utf-8''{quote(name)}"
+    return Response(text, media_type=media_type, headers={"Content-Disposition": f"attachment; {named}"})
 
 
 def csv_download(name: str, columns: Sequence[str], rows: Iterable[Row]) -> Response:

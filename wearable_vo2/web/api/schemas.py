@@ -3,13 +3,14 @@
 import datetime
 import io
 from collections.abc import Sequence
-from typing import Annotated, Literal
+from typing import Annotated
 
 from fastapi import Response
 from pydantic import BaseModel, ConfigDict, Field, GetPydanticSchema, StrictBool, StrictStr
 from pydantic_core import core_schema
 
 from wearable_vo2.report.tabular import write_json
+from wearable_vo2.sports import SPORTS
 from wearable_vo2.web.failures import FieldProblem
 
 _NUMBER_OR_TEXT = core_schema.union_schema(
@@ -18,7 +19,7 @@ _NUMBER_OR_TEXT = core_schema.union_schema(
     custom_error_message="must be a number or text",
 )
 Cell = Annotated[float | str, GetPydanticSchema(lambda *_: _NUMBER_OR_TEXT)] | None
-Sport = Literal["running", "cycling"]
+Sport = Annotated[str, Field(json_schema_extra={"enum": [*SPORTS]})]
 
 
 class StageRow(BaseModel):

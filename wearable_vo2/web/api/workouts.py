@@ -1,16 +1,18 @@
 """The athlete's side: upload, trend, sessions and profile."""
 
 import asyncio
+from datetime import date
 from functools import partial
 from typing import Annotated
 
-from fastapi import APIRouter, HTTPException, Query, Request, Response
+from fastapi import APIRouter, Depends, HTTPException, Query, Request, Response
 
-from wearable_vo2.analysis import MIN_SESSIONS
 from wearable_vo2.home.profile_edits import set_values
 from wearable_vo2.home.profile_values import parse_fields
-from wearable_vo2.moments import parse_start
-from wearable_vo2.report.results import session_records, trend_records
+from wearable_vo2.insights.selection import SessionFilter
+from wearable_vo2.moments import parse_day, parse_start
+from wearable_vo2.report.results import SESSION_COLUMNS, session_row, trend_records
+from wearable_vo2.report.tabular import records
 from wearable_vo2.web.api import schemas
 from wearable_vo2.web.api.schemas import as_the_command_writes
 from wearable_vo2.web.site import CurrentSite
@@ -21,6 +23,27 @@ router = APIRouter(tags=["athlete"])
 
 _FILES = {"type": "array", "minItems": 1, "items": {"type": "string", "format": "binary"}}
 _MULTIPART = {"schema": {"type": "object", "required": ["files"], "properties": {"files": _FILES}}}
+
+
+def _days(
+    until: Annotated[str, Query(description="The result as it would have been at the end of this day.")] = "",
+    since: Annotated[str, Query(description="Hides the rows before this day.")] = "",
+) -> dict[str, date]:
+    return parse_fields({"until": until, "since": since}, {"until": parse_day, "since": parse_day})
+
+
+def _chosen(
+    date: Annotated[str, Query(description="A day, or FIRST..LAST.")] = "",
+    sport: str = "",
+    verdict: Annotated[str, Query(description="`counted`, `not counted`, `skipped`, or words of the reason.")] = "",
+    device: Annotated[str, Query(description="Part of the name of a watch or sensor.")] = "",
+    name: Annotated[str, Query(description="Part of the name of a workout or its file.")] = "",
+) -> SessionFilter:
+    return SessionFilter.parse({"date": date, "sport": sport, "verdict": verdict, "device": device, "name": name})
+
+
+Days = Annotated[dict[str, date], Depends(_days)]
+Chosen = Annotated[SessionFilter, Depends(_chosen)]
 
 
 @router.post(
@@ -34,9 +57,9 @@ async def upload(site: CurrentSite, request: Request) -> schemas.Synced:
 
 
 @router.get("/trend", response_model=list[schemas.TrendDay])
-def trend(site: CurrentSite, min_sessions: Annotated[int, Query(ge=1, le=1000)] = MIN_SESSIONS) -> Response:
+def trend(site: CurrentSite, days: Days, min_sessions: Annotated[int | None, Query(ge=1, le=1000)] = None) -> Response:
     """A row for each day and sport. The answer is 409 while a missing sex, age or weight blocks every estimate."""
-    analysis = site.athlete.analysis(min_sessions)
+    analysis = site.athlete.analysis(min_sessions=min_sessions, **days)
     if analysis and analysis.is_blocked:
         missing = analysis.missing_in_words
         raise HTTPException(409, f"an estimate needs the athlete's {missing}, which PATCH /api/profile saves")
@@ -44,10 +67,12 @@ def trend(site: CurrentSite, min_sessions: Annotated[int, Query(ge=1, le=1000)] 
 
 
 @router.get("/sessions", response_model=list[schemas.Session])
-def sessions(site: CurrentSite) -> Response:
+def sessions(site: CurrentSite, days: Days, chosen: Chosen) -> Response:
     """Every workout, and why it counted or not."""
-    analysis = site.athlete.analysis()
-    return as_the_command_writes(session_records(analysis) if analysis else [])
+    analysis = site.athlete.analysis(**days)
+    return as_the_command_writes(
+        records(SESSION_COLUMNS, map(session_row, chosen.select(analysis.sessions if analysis else [])))
+    )
 
 
 @router.patch("/sessions")

@@ -9,10 +9,10 @@ from wearable_vo2.analysis import Analysis, Session
 from wearable_vo2.home.profile_edits import set_values
 from wearable_vo2.insights.explanation import explain_sessions
 from wearable_vo2.insights.naming import NamedWorkout, as_synced
-from wearable_vo2.lookup import sample_loader
 from wearable_vo2.report.athlete_report import report_context, report_html
 from wearable_vo2.report.explanation_page import explanation_context
 from wearable_vo2.report.results import SESSION_COLUMNS, TREND_COLUMNS, session_row, trend_rows
+from wearable_vo2.report.team_page import file_stem
 from wearable_vo2.web.forms import NOTHING_SENT, Form, Notice, Posted, problems_shown
 from wearable_vo2.web.pages.upload import upload_page
 from wearable_vo2.web.site import CurrentSite, Site, csv_download, download
@@ -43,7 +43,7 @@ def show_sessions(site: CurrentSite) -> Response:
 @router.get("/sessions/{start_unix_s:int}")
 def show_session(site: CurrentSite, start_unix_s: int) -> Response:
     analysis = _analysis(site)
-    explanation = explain_sessions(analysis, _starting_at(start_unix_s, analysis), sample_loader([], site.home))
+    explanation = explain_sessions(analysis, _starting_at(start_unix_s, analysis))
     return site.page("session.html", **explanation_context(explanation, partial(_session_url, site.root)))
 
 
@@ -61,12 +61,16 @@ def include_session(site: CurrentSite, start_unix_s: int) -> Response:
 
 @router.get("/download/trend.csv")
 def download_trend(site: CurrentSite) -> Response:
-    return csv_download("vo2max-trend.csv", TREND_COLUMNS, trend_rows(_analysis(site)))
+    return csv_download(_file_name(site, "trend.csv"), TREND_COLUMNS, trend_rows(_analysis(site)))
 
 
 @router.get("/download/sessions.csv")
 def download_sessions(site: CurrentSite) -> Response:
-    return csv_download("vo2max-sessions.csv", SESSION_COLUMNS, map(session_row, _analysis(site).sessions))
+    return csv_download(
+        _file_name(site, "sessions.csv"),
+        SESSION_COLUMNS,
+        map(partial(session_row, shared=True), _analysis(site).sessions),
+    )
 
 
 @router.get("/download/report.html")
@@ -74,7 +78,11 @@ def download_report(site: CurrentSite) -> Response:
     analysis = _analysis(site)
     if site.is_demo:
         analysis = analysis._replace(cautions=("These data are simulated.", *analysis.cautions))
-    return download("vo2max-report.html", report_html(analysis), "text/html")
+    return download(_file_name(site, "report.html"), report_html(analysis, name=site.athlete.name), "text/html")
+
+
+def _file_name(site: Site, ending: str) -> str:
+    return f"{file_stem(site.athlete.member) if site.athlete.member else 'vo2max'}-{ending}"
 
 
 def _page(site: Site, form: Form = NOTHING_SENT) -> Response:
@@ -93,7 +101,9 @@ def _analysis(site: Site) -> Analysis:
 def _report(site: Site, analysis: Analysis) -> dict[str, object]:
     """The kept values hold their analysis, so no later one can have its id."""
     today, url = date.today(), partial(_session_url, site.root)
-    return site.report_context.get((id(analysis), today), lambda: report_context(analysis, today, url))
+    return site.report_context.get(
+        (id(analysis), today), lambda: report_context(analysis, today, url, site.athlete.name)
+    )
 
 
 def _session_url(root: str, session: Session) -> str | None:

@@ -1,0 +1,1 @@
+"""Many athletes at once. Each is analysed alone, with their own profile and nobody else's."""

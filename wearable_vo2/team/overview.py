@@ -1,0 +1,194 @@
+"""Where each athlete of a team stands: little enough to keep for hundreds of them."""
+
+from collections.abc import Callable, Iterator, Mapping
+from datetime import date
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from wearable_vo2.analysis import Analysis, PathLike, TrendDay
+from wearable_vo2.errors import Flag, InputError
+from wearable_vo2.facts import Facts, Origin
+from wearable_vo2.home.profile_file import load_settings
+from wearable_vo2.insights.data_quality import best_advice
+from wearable_vo2.insights.headline import headlines
+from wearable_vo2.insights.remedies import Advice
+from wearable_vo2.insights.volume import Week, mean_week
+from wearable_vo2.measures import checked_facts
+from wearable_vo2.method import Method
+from wearable_vo2.model.change import PERIOD_DAYS, Change
+from wearable_vo2.moments import as_day
+from wearable_vo2.pipeline import analyse
+from wearable_vo2.progress import Progress, silently
+from wearable_vo2.settings import Settings
+from wearable_vo2.team.members import Member, find_members
+from wearable_vo2.workers import shared_workers
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+COLUMNS = (
+    *("athlete", "sport", "date", "vo2max", "provisional", "margin", "low", "high", "sessions"),
+    *(f"{what}_{period.replace(' ', '_')}" for period in PERIOD_DAYS for what in ("change", "verdict")),
+    *("weekly_km", "weekly_hours", "last_workout", "days_since_workout", "advice", "problem"),
+)
+
+_CHARTED_DAYS = 365
+_GUESSED = (None, Origin.INFERRED, Origin.ASSUMED)
+
+
+class Terms(NamedTuple):
+    """What holds for the whole team."""
+
+    method: Method | None = None
+    min_sessions: int | None = None
+    until: date | None = None
+    since: date | None = None
+    defaults: Mapping[str, Any] = {}  # `analyse`'s profile values, for whoever has none of their own
+
+    @property
+    def day(self) -> date:
+        return min(self.until or date.max, date.today())
+
+
+class SportOverview(NamedTuple):
+    sport: str
+    latest: TrendDay | None
+    changes: Mapping[str, Change | None]  # by period
+    week: Week  # the mean one, over the trend's window up to the team's day
+    course: list[TrendDay]  # the year up to the latest value
+
+
+class Overview(NamedTuple):
+    member: Member
+    sports: tuple[SportOverview, ...] = ()  # the leading one first
+    last_workout: date | None = None
+    advice: Advice | None = None
+    problem: str = ""  # why they have no value
+    notes: tuple[str, ...] = ()
+
+
+class Team(NamedTuple):
+    name: str
+    day: date  # today, or `until`
+    athletes: list[Overview]
+    notes: list[str]  # on the folder and the roster
+
+    def __repr__(self) -> str:
+        return f"<Team {self.name!r} of {len(self.athletes)}, on {self.day}>"
+
+    def rows(self) -> Iterator[tuple[Any, ...]]:
+        """Under `COLUMNS`: one for each athlete and sport, and one for an athlete with no sport."""
+        for athlete in self.athletes:
+            last, advice = athlete.last_workout, athlete.advice
+            about = (last, last and (self.day - last).days, advice.title if advice else "", str(athlete.problem))
+            for cells in list(map(_sport_cells, athlete.sports)) or [[None] * (len(COLUMNS) - 1 - len(about))]:
+                yield (athlete.member.name, *cells, *about)
+
+    def frame(self) -> "DataFrame":
+        import pandas as pd
+
+        frame = pd.DataFrame(self.rows(), columns=COLUMNS)
+        return frame.assign(date=pd.to_datetime(frame["date"]), last_workout=pd.to_datetime(frame["last_workout"]))
+
+
+def analyse_team(
+    folder: PathLike,
+    *,
+    roster: PathLike | None = None,
+    method: Method | PathLike | None = None,
+    min_sessions: int | None = None,
+    until: date | str | None = None,
+    since: date | str | None = None,
+    each: Callable[[Member, Analysis], object] | None = None,
+    progress: Progress = silently,
+    **defaults: Any,
+) -> Team:
+    """Analyse each subfolder or zip as one athlete. One who cannot be analysed has a `problem`, and stops nobody.
+
+    Only an overview of each is kept; `each` is called with every full analysis. `defaults` are `analyse`'s profile
+    values, such as `sex`, for those whose profile, roster row and files all lack them.
+    """
+    path = Path(folder).expanduser()
+    last, first = (as_day(day) if day else None for day in (until, since))
+    checked_facts(Facts(**defaults))
+    terms = Terms(
+        method if method is None or isinstance(method, Method) else Method.load(method),
+        min_sessions,
+        last,
+        first,
+        defaults,
+    )
+    members, notes = find_members(path, Path(roster).expanduser() if roster else None)
+    return team_of(path, members, notes, terms, lambda member: overview_of(member, terms, each), progress)
+
+
+def team_of(
+    folder: Path,
+    members: list[Member],
+    notes: list[str],
+    terms: Terms,
+    overview: Callable[[Member], Overview],
+    progress: Progress = silently,
+) -> Team:
+    athletes: list[Overview] = []
+    with shared_workers():
+        for member in members:
+            progress("Reading athletes", len(athletes), len(members))
+            athletes.append(overview(member))
+    return Team(folder.resolve().name, terms.day, athletes, notes)
+
+
+def analysis_of(member: Member, saved: Settings, terms: Terms) -> Analysis:
+    """With the profile that they have saved. The home is theirs too, so nothing of the coach's can come in."""
+    analysis = analyse(
+        member.paths,
+        home=member.home,
+        settings=member.over_the_roster(saved),
+        method=terms.method,
+        min_sessions=terms.min_sessions,
+        until=terms.until,
+        since=terms.since,
+    )
+    lacking = {line.name for line in analysis.profile.lines(analysis.last_day) if line.origin in _GUESSED}
+    defaults = {name: value for name, value in terms.defaults.items() if name in lacking and value is not None}
+    return analysis.revised(**defaults) if defaults else analysis
+
+
+def overview_of(member: Member, terms: Terms, each: Callable[[Member, Analysis], object] | None = None) -> Overview:
+    try:
+        analysis = analysis_of(member, load_settings(member.home), terms)
+    except InputError as error:
+        return Overview(member, problem=Flag(str(error), error.code, error.field), notes=member.notes)
+    if each:
+        each(member, analysis)
+    valued = {headline.day.sport: headline for headline in headlines(analysis)}
+    sports = []
+    for sport in dict.fromkeys([*valued, *analysis.trends]):
+        latest, changes = (valued[sport].day, valued[sport].changes) if sport in valued else (None, {})
+        course = [
+            day for day in analysis.trends[sport] if latest and 0 <= (latest.date - day.date).days <= _CHARTED_DAYS
+        ]
+        week = mean_week(analysis, sport, terms.day, analysis.method.window_days)
+        sports.append(SportOverview(sport, latest, changes, week, course))
+    days = (session.start.date() for session in analysis.whole.sessions if session.start)
+    return Overview(
+        member,
+        tuple(sports),
+        last_workout=max((day for day in days if day <= terms.day), default=None),
+        advice=best_advice(analysis),
+        problem=_problem(analysis, has_a_value=bool(valued)),
+        notes=(*member.notes, *analysis.notes),
+    )
+
+
+def _problem(analysis: Analysis, *, has_a_value: bool) -> str:
+    if analysis.missing:
+        return Flag(f"no {analysis.missing_in_words} in the files, the roster or a profile", "missing")
+    return "" if has_a_value else Flag("too few workouts count for a value", "too_few_sessions")
+
+
+def _sport_cells(overview: SportOverview) -> list[Any]:
+    cells: list[Any] = [overview.sport, *(getattr(overview.latest, name, None) for name in COLUMNS[2:9])]
+    for change in map(overview.changes.get, PERIOD_DAYS):
+        cells += [round(change.difference, 1), change.verdict] if change else [None, None]
+    return [*cells, round(overview.week.distance_m / 1000, 1), round(overview.week.duration_s / 3600, 1)]
