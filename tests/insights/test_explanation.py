@@ -1,11 +1,15 @@
 import numpy as np
+import pandas as pd
 import pytest
 
 from tests.plain_athlete import PROFILE, analysis_of, day, ride, run, steady_runs
+from wearable_vo2 import Method, explain
 from wearable_vo2.errors import InputError
 from wearable_vo2.facts import Facts
 from wearable_vo2.insights.explanation import explain_day
 from wearable_vo2.quality.reasons import Drop
+from wearable_vo2.report.explanation_words import corrections, outcome
+from wearable_vo2.settings import ExcludedDays
 
 
 def explained(analysis, number):
@@ -46,3 +50,34 @@ def test_a_step_is_put_down_to_a_new_weight():
 def test_a_day_outside_the_record_is_refused_with_its_span():
     with pytest.raises(InputError, match="from 2024-01-01 to 2024-01-07"):
         explained(analysis_of(steady_runs(6)), 30)
+
+
+def test_an_excluded_workout_keeps_its_minute_verdicts():
+    workouts = [*steady_runs(6), run(7)]
+    workouts[-1].hr_bpm[1200:1800] -= 60  # too easy, which only the profile can tell
+    [counted] = explained(analysis_of(workouts), 7).sessions
+    analysis = analysis_of(workouts, excluded_days=(ExcludedDays(day(7), day(7)),))
+    [excluded] = explained(analysis, 7).sessions
+    assert Drop.TOO_EASY in [stretch.drop for stretch in excluded.stretches]
+    assert (excluded.stretches, excluded.session.qualifies) == (counted.stretches, False)
+    assert f"If included, it would say {counted.session.vo2max:.1f}" in outcome(excluded, analysis)
+
+
+def test_each_correction_is_listed_with_its_size():
+    workouts = [*steady_runs(6, air_temperature_c=10), run(7, air_temperature_c=30)]
+    with_it, without = (
+        analysis_of(workouts).revised(method=Method(without=off)).sessions[-1] for off in ((), ("heat",))
+    )
+    gain = with_it.vo2max / without.vo2max - 1
+    assert gain > 0.005
+    assert float(dict(corrections(with_it))["Heat, against your usual"].split("%")[0]) == pytest.approx(
+        100 * gain, abs=0.2
+    )
+    assert "Heat, against your usual" not in dict(corrections(without))
+
+
+def test_an_analysis_is_explained_without_reading_it_again():
+    analysis = analysis_of(steady_runs(6))
+    session = analysis.sessions[1]
+    for named in (session, session.file, session.start, day(2), "3 Jan 2024", pd.Timestamp("2024-01-03")):
+        assert [each.session for each in explain(named, analysis).sessions] == [session]

@@ -26,7 +26,11 @@ def basis(headline: Headline, analysis: Analysis) -> str:
     day, method = headline.day, analysis.method
     sessions = words.count(day.sessions, words.noun(day.sport))
     said = f"{sessions} counted in the {words.window(method.window_days)} to {words.day(day.date)}."
-    return said if day.vo2max else f"{said} A firm value needs {method.min_sessions - day.sessions} more."
+    if day.vo2max:
+        return said
+    if day.date < analysis.last_day:
+        return f"{said} A firm value takes {method.min_sessions}."
+    return f"{said} A firm value needs {method.min_sessions - day.sessions} more."
 
 
 def calibration(headline: Headline) -> str:

@@ -70,7 +70,7 @@ def _result(headline: Headline, analysis: Analysis, width: int, columns: int) ->
 
 def _evidence(headline: Headline, analysis: Analysis) -> Iterator[str]:
     day = headline.day
-    own = tally(analysis.sessions_of(day.sport))
+    own = tally(analysis.whole.sessions_of(day.sport))
     yield f"The trend's own noise is ±{day.margin:.1f}."
     yield say.basis(headline, analysis)
     yield f"In all, {own.counted:,} of {words.count(own.workouts, words.noun(day.sport))} counted."
