@@ -124,7 +124,3 @@ def _as_text(workout: PathLike | date) -> str:
     if isinstance(workout, datetime):
         return workout.isoformat().removesuffix("T00:00:00")
     return str(workout) if isinstance(workout, date) else os.fspath(workout)
-
-
-def sample_loader(paths: Sequence[PathLike], home: Path) -> None:
-    return None

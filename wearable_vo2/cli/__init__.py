@@ -28,6 +28,8 @@ _COMMANDS = {
     "sessions": "sessions",
     "report": "trend",
     "explain": "sessions",
+    "races": "races",
+    "bests": "races",
     "sync": "sync",
     "profile": "profile",
     "exclude": "exclusions",

@@ -36,7 +36,7 @@ def sessions_command(
 
     if page and shows_all:
         raise click.UsageError("--page and --all exclude each other")
-    analysis = request.analyse(needs_profile=False)
+    analysis = request.analyse(needs_profile=False, needs_workout=False)
     sessions = chosen.select(analysis.sessions)
     if not sessions:
         note(f"No workout matches {chosen.in_words}.")

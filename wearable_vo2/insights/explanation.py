@@ -61,7 +61,7 @@ class Explanation(NamedTuple):
     steps: list[TrendStep]
 
 
-def explain_sessions(analysis: Analysis, sessions: Sequence[Session], load: None = None) -> Explanation:
+def explain_sessions(analysis: Analysis, sessions: Sequence[Session]) -> Explanation:
     """One workout, or the legs of one file."""
     analysis = analysis.whole
     day = next((session.start.date() for session in sessions if session.start), None)

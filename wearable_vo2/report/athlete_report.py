@@ -10,12 +10,12 @@ from wearable_vo2.insights.data_quality import best_advice, minutes_by_verdict, 
 from wearable_vo2.insights.endurance import endurance
 from wearable_vo2.insights.headline import Headline, headlines
 from wearable_vo2.insights.percentile import Standing, reference_tests, standing
-from wearable_vo2.insights.races import DISTANCES_M, TRAINING_WEEKS, race_form
 from wearable_vo2.insights.remedies import remedy
 from wearable_vo2.report import headline_words, words
 from wearable_vo2.report.endurance_figures import EnduranceCharts, endurance_charts
 from wearable_vo2.report.figures import SessionUrl, no_url, trend_figure
 from wearable_vo2.report.html import Figure, render
+from wearable_vo2.report.races import races_context
 from wearable_vo2.report.results import profile_lines, value_in_words
 
 _ORIGINS = {
@@ -62,9 +62,7 @@ def report_context(
         "today": today,
         "period": next(((trend[0].date, trend[-1].date) for trend in analysis.trends.values() if trend), None),
         "sports": [_sport_report(analysis, sport, found.get(sport), today, session_url) for sport in sports],
-        "race_form": race_form(analysis.whole),
-        "race_distances_m": DISTANCES_M,
-        "training_weeks": TRAINING_WEEKS,
+        **races_context(analysis.whole),
         "tally": tally(analysis.sessions),
         "minutes": minutes_by_verdict(session for session in analysis.sessions if session.qualifies),
         "advice": best_advice(analysis),
