@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from wearable_vo2.facts import Origin, Sex
-from wearable_vo2.measures import FACT_MEASURES
+from wearable_vo2.profile_values import FACT_MEASURES
 from wearable_vo2.workout import Series
 
 DAYS_PER_YEAR = 365.25
@@ -21,6 +21,7 @@ class History(NamedTuple):
     origin: Origin
     detail: str = ""  # how it was inferred or assumed
     change_per_year: float = 0.0  # ageing, counted from each value's day
+    known_from: int = 0  # the ordinal before which the first value only stands in for one that nobody gave
 
     def over(self, ordinals: ArrayLike) -> Series:
         position = np.maximum(np.searchsorted(self.ordinals, ordinals, side="right") - 1, 0)
@@ -51,12 +52,14 @@ class Profile(NamedTuple):
     hr_max_bpm: History
     hr_rest_bpm: History  # dated and smoothed; enters only the level
     reserve_hr_rest_bpm: float  # one long-run constant, or a sick week would read as a gain
+    long_run_weight_kg: History | None = None  # without the dated values, which must not reach the days before them
 
     def lines(self, day: date) -> list[ProfileLine]:
         """The values in force on a day, with their origin."""
         lines = [ProfileLine("sex", "sex", self.sex, "", self.sex_origin)]
         for name, measure in FACT_MEASURES.items():
-            line = ProfileLine(name, measure.label, None, measure.unit, None)
+            label = "age at the last workout" if name == "age_years" else measure.label
+            line = ProfileLine(name, label, None, measure.unit, None)
             if history := getattr(self, name):
                 line = line._replace(value=round(history.on(day), 2), origin=history.origin, detail=history.detail)
             lines.append(line)

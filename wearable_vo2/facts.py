@@ -5,6 +5,7 @@ from enum import StrEnum
 from typing import Literal, NamedTuple
 
 Sex = Literal["male", "female"]
+Units = Literal["metric", "imperial"]
 
 
 class Origin(StrEnum):
@@ -33,3 +34,5 @@ class Facts(NamedTuple):
     hr_rest_bpm: float | None = None
     vendor_running_vo2max: float | None = None  # for comparison only
     vendor_cycling_vo2max: float | None = None
+    units: Units | None = None  # as an export's owner prefers them
+    is_latest: bool = False  # saved on `day` with no date, so it holds from the last result before that

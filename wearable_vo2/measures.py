@@ -4,13 +4,13 @@ import re
 import unicodedata
 from collections.abc import Callable, Mapping
 from functools import lru_cache
-from typing import Literal, NamedTuple, TypeVar
+from typing import NamedTuple, TypeVar
 
 from wearable_vo2.errors import InputError
 from wearable_vo2.facts import Facts, Sex
+from wearable_vo2.facts import Units as Units
 from wearable_vo2.moments import parse_duration_s
 
-Units = Literal["metric", "imperial"]
 Choice = TypeVar("Choice")
 
 KG_PER_LB = 0.45359237

@@ -1,12 +1,17 @@
 """Options and value types that several commands share."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from functools import wraps
 from pathlib import Path
 from typing import Any
 
 import click
 
 from wearable_vo2.errors import InputError
+from wearable_vo2.facts import Units
+from wearable_vo2.profile_values import FACTS, Value, stated_facts
+
+Command = Callable[..., None]
 
 
 class Parsed(click.ParamType[Any]):
@@ -37,3 +42,46 @@ home_option = click.option(
     envvar="WEARABLE_VO2_HOME",
     help="The folder that holds the profile, synced workouts and models, if not the usual one.",
 )
+
+
+def value_option(value: Value, name: str, more_help: str = "") -> Callable[[Command], Command]:
+    """The option of one profile value. The command gets it as typed, or as True or False."""
+    text = " ".join(filter(None, [f"{value.label.capitalize()}.", value.help, more_help]))
+    if value.is_switch:
+        return click.option(f"{value.option}/--no-{value.option[2:]}", name, default=None, help=text)
+    measure = value.measure
+    units = [measure.unit, measure.imperial_unit] if measure else value.choices or [value.key.rpartition("_")[2]]
+    return click.option(value.option, name, metavar="|".join(filter(None, units)).upper(), help=text)
+
+
+def profile_options(command: Command) -> Command:
+    """Add an option for each fact about the athlete. The command gets `values`, ready for `analyse(**values)`."""
+
+    @wraps(command)
+    def with_values(*arguments: Any, **options: Any) -> None:
+        typed = {field: text for field in FACTS if (text := options.pop(field)) is not None}
+        units, values = _units_of(typed), {}
+        try:
+            for field, text in typed.items():
+                values[field] = FACTS[field].parse(text, units)
+        except InputError as error:
+            raise click.BadParameter(str(error), param_hint=f"'{FACTS[field].option}'") from None
+        try:
+            stated_facts(values)
+        except InputError as error:
+            raise click.UsageError(str(error)) from None
+        command(*arguments, values=values, **options)
+
+    for field, value in reversed(FACTS.items()):
+        value_option(value, field, "At the last workout." * (value.kind == "grows"))(with_values)
+    return with_values
+
+
+def _units_of(typed: Mapping[str, str]) -> Units:
+    """Those that the profile sets, which is read only if a number could be in either."""
+    if not any((measure := FACTS[field].measure) and measure.imperial_unit for field in typed):
+        return "metric"
+    from wearable_vo2.home.folder import home_folder
+    from wearable_vo2.home.profile_file import load_settings
+
+    return load_settings(home_folder(click.get_current_context().params.get("home"))).units

@@ -1,24 +1,28 @@
 import sys
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import click
 
-from wearable_vo2.cli.feedback import note
-from wearable_vo2.cli.options import format_option, home_option
-from wearable_vo2.cli.workout_options import Request
+from wearable_vo2.cli.feedback import note, progress_bar
+from wearable_vo2.cli.options import Command, format_option, home_option, value_option
 from wearable_vo2.errors import InputError
-from wearable_vo2.facts import Facts
+from wearable_vo2.profile_values import VALUES, FieldError
 from wearable_vo2.report.tabular import Format
-from wearable_vo2.settings import MIN_SESSIONS
+from wearable_vo2.settings import Settings
 
 if TYPE_CHECKING:
     from wearable_vo2.analysis import Analysis
-    from wearable_vo2.home.profile_draft import Draft
+    from wearable_vo2.home.profile_draft import Draft, Step
 
-# Fields whose option is not simply their key.
-_OPTIONS = {"vo2max": "--lab-test", "distance": "--race", "time": "--race", "count_treadmill": "--treadmill"}
+_OPTIONS = {key: value.option for key, value in VALUES.items()} | {"vo2max": "--lab-test", "time": "--race"}
+_WITHOUT_A_DATE = {
+    "grows": "Yours today.",
+    "drifts": "Holds from your latest result, or from --date.",
+    "settles": "Corrects the one in force, or holds from --date.",
+}
 
 
 class _Edit(NamedTuple):
@@ -29,30 +33,51 @@ class _Edit(NamedTuple):
     lab_test: str
     sport: str
     race: tuple[str, str] | None
+    distance: str
+    sensor_change: str | None
     removals: tuple[str, ...]
+
+
+class Workouts:
+    """Those in some paths, or else those synced. They are read on first use, and only once."""
+
+    def __init__(self, paths: Sequence[str], home: Path) -> None:
+        self._paths, self._home = paths, home
+        self._analysis: Analysis | None = None
+
+    def analysis_with(self, settings: Settings) -> "Analysis | None":
+        from wearable_vo2.home.synced import load_synced
+
+        if not self._analysis and (self._paths or load_synced(self._home).files):
+            from wearable_vo2.pipeline import analyse  # this brings numpy, which a home with no workouts never needs
+
+            own = None if self._paths else settings  # other files may be someone else's
+            with progress_bar() as progress:
+                self._analysis = analyse(
+                    self._paths, home=self._home, settings=own, progress=progress, needs_workout=False
+                )
+        if self._analysis and self._analysis.inputs.settings != settings:
+            self._analysis = self._analysis.revised(settings=settings)
+        return self._analysis
+
+
+def _value_options(command: Command) -> Command:
+    for key, value in reversed(VALUES.items()):
+        value_option(value, key, _WITHOUT_A_DATE.get(value.kind, ""))(command)
+    return command
 
 
 @click.command("profile")
 @click.argument("paths", metavar="[PATH]...", nargs=-1)
-@click.option("--sex", metavar="MALE|FEMALE")
-@click.option("--birth-date", metavar="DATE")
-@click.option("--age", metavar="YEARS", help="Age today, if you would rather not save a birth date.")
-@click.option("--height", metavar="CM", help="Such as 180 or 5ft11.")
-@click.option("--weight", metavar="KG", help="Such as 72 or 165lb. Holds from today, or from --date.")
-@click.option("--hr-rest", metavar="BPM", help="Resting heart rate. Holds from today, or from --date.")
-@click.option("--hr-max", metavar="BPM", help="Maximum heart rate. Corrects all history, or holds from --date.")
-@click.option("--date", "day", metavar="DATE", default="", help="The day of a value, test or race; or `always`.")
-@click.option("--lab-test", metavar="VO2MAX", default="", help="A measured VO2max, with --date and --sport.")
-@click.option("--sport", metavar="RUNNING|CYCLING", default="", help="The sport of the lab test.")
-@click.option("--race", metavar="DISTANCE TIME", nargs=2, help="A running race, such as 10k 42:30, with --date.")
-@click.option("--time-zone", metavar="ZONE", help="For files that have none, such as Europe/Dublin.")
-@click.option("--units", metavar="METRIC|IMPERIAL", help="How weights, heights and distances are shown.")
-@click.option("--treadmill/--no-treadmill", "count_treadmill", default=None, help="Whether treadmill runs count.")
+@_value_options
 @click.option(
-    "--medication/--no-medication",
-    "heart_rate_medication",
-    default=None,
-    help="Whether you take something that lowers heart rate, such as a beta blocker.",
+    "--date", "day", metavar="DATE", default="", help="The day of a value, test, race or change; or `always`."
+)
+@click.option("--lab-test", metavar="VO2MAX", default="", help="A measured VO2max, with --date and --sport.")
+@click.option("--sport", metavar="SPORT", default="", help="That of the lab test: running, cycling or walking.")
+@click.option("--race", metavar="DISTANCE TIME", nargs=2, help="A running race, such as 10k 42:30, with --date.")
+@click.option(
+    "--sensor-change", metavar="NOTE", help="A new watch, strap or meter that files do not show, with --date."
 )
 @click.option(
     "--remove",
@@ -61,22 +86,18 @@ class _Edit(NamedTuple):
     multiple=True,
     help="Forget a value, such as weight, lab-test or race: every one, or with --date only that day's.",
 )
+@click.option("--distance", metavar="DISTANCE", default="", help="Which of a day's races to remove.")
+@click.option("--undo", "step", flag_value="undo", help="Take back the last change, also of `exclude` or the app.")
+@click.option("--redo", "step", flag_value="redo", help="Make a change again that was taken back.")
 @home_option
 @format_option
 def profile_command(
-    paths: tuple[str, ...],
-    day: str,
-    lab_test: str,
-    sport: str,
-    race: tuple[str, str] | None,
-    removals: tuple[str, ...],
-    home: Path | None,
-    output_format: Format,
-    **options: str | bool | None,
+    paths: tuple[str, ...], step: "Step | None", home: Path | None, output_format: Format, **options: Any
 ) -> None:
     """Show or change what is saved about you.
 
-    With synced workouts, or those in PATH, it also shows the values in use and where each came from.
+    With synced workouts, or those in PATH, it also shows what a change moved, the values in use and where each
+    came from.
 
     \b
     wearable-vo2 profile --sex female --birth-date 1988-04-12 --height 168
@@ -88,73 +109,70 @@ def profile_command(
     from wearable_vo2.report.profile_list import write_profile
 
     folder = home_folder(home)
-    values = {key: str(value) for key, value in options.items() if value is not None}
-    edit = _Edit(values, day, lab_test, sport, race, removals)
-    _check_usage(edit, paths)
-    if any(edit):
-        _save(edit, folder)
-    write_profile(load_settings(folder), profile_path(folder), _analyse(paths, folder), output_format, sys.stdout)
+    values = {key: str(typed) for key in VALUES if (typed := options.pop(key)) is not None}
+    edit, workouts = _Edit(values, **options), Workouts(paths, folder)
+    _check_usage(edit, paths, step)
+    said = _change(edit, step, folder, workouts) if step or any(edit) else []
+    for sentence in said:
+        note(sentence)
+    settings, analysis = load_settings(folder), None
+    try:
+        analysis = workouts.analysis_with(settings)
+    except InputError as error:
+        if paths:
+            raise
+        note(f"The values in use cannot be shown: {error}")
+    for text in analysis.notes if analysis else ():
+        if text not in said:
+            note(text)
+    write_profile(settings, profile_path(folder), analysis, output_format, sys.stdout)
 
 
-def _check_usage(edit: _Edit, paths: tuple[str, ...]) -> None:
+def _check_usage(edit: _Edit, paths: tuple[str, ...], step: "Step | None") -> None:
     """Refuse options that would otherwise be ignored, and `--weight 165 lb`, whose unit would pass for a PATH."""
-    from wearable_vo2.home.profile_values import HOLD_FROM_A_DAY
-
-    if edit.day and not (edit.lab_test or edit.race or edit.removals or edit.values.keys() & HOLD_FROM_A_DAY):
-        raise click.UsageError("--date goes with --weight, --hr-max, --hr-rest, --lab-test, --race or --remove.")
+    dated = [key for key, value in VALUES.items() if value.takes_date]
+    has_entry = edit.lab_test or edit.race or edit.sensor_change is not None or edit.removals
+    if edit.day and not (has_entry or edit.values.keys() & dated):
+        options = ", ".join(_OPTIONS[key] for key in dated)
+        raise click.UsageError(f"--date goes with {options}, --lab-test, --race, --sensor-change or --remove.")
     if edit.sport and not (edit.lab_test or edit.removals):
         raise click.UsageError("--sport goes with --lab-test or --remove lab-test.")
+    if edit.distance and not edit.removals:
+        raise click.UsageError("--distance goes with --remove race. To save one, use --race DISTANCE TIME.")
+    if step and any(edit):
+        raise click.UsageError(f"--{step} goes alone.")
     if blank := [key for key, text in edit.values.items() if not text.strip()]:
-        raise click.UsageError(f"{_option(blank[0])} needs a value. To forget it, use --remove {blank[0]}.")
+        raise click.UsageError(f"{_OPTIONS[blank[0]]} needs a value. To forget it, use --remove {blank[0]}.")
     if any(edit) and (strays := [path for path in paths if not Path(path).exists()]):
         raise click.UsageError(f'{strays[0]} is no file or folder. Put a value with a space in quotes: "165 lb".')
 
 
-def _option(key: str) -> str:
-    return _OPTIONS.get(key, f"--{key.replace('_', '-')}")
+def _change(edit: _Edit, step: "Step | None", home: Path, workouts: Workouts) -> list[str]:
+    from wearable_vo2.editing import confirmed_edit, confirmed_step
 
-
-def _save(edit: _Edit, home: Path) -> None:
-    from wearable_vo2.home.profile_draft import edit_profile
-    from wearable_vo2.home.profile_edits import HOLD_FROM_TODAY, changes_in_words
-    from wearable_vo2.home.profile_values import FieldError
-
+    if step:
+        return confirmed_step(home, step, workouts.analysis_with)
     try:
-        with edit_profile(home) as draft:
-            _apply(edit, draft)
+        said, effects = confirmed_edit(home, partial(_apply, edit), workouts.analysis_with)
     except FieldError as error:
-        causes = (
-            f"{'--remove ' + key if key in edit.removals else _option(key)}: {cause}"
-            for key, cause in error.problems.items()
+        options = (
+            _OPTIONS | {key: f"--remove {key}" for key in edit.removals} | ({"distance": "--race"} if edit.race else {})
         )
+        causes = (f"{options.get(key, '--' + key)}: {cause}" for key, cause in error.problems.items())
         raise click.UsageError(f"{'; '.join(causes)} (nothing was saved)") from None
-    for sentence in changes_in_words(draft) or ["Nothing to change."]:
-        note(sentence)
-    if not edit.day and edit.values.keys() & HOLD_FROM_TODAY:
-        note("Earlier workouts keep the values known for their day. To change those too, add --date DATE or always.")
+    lost = any(sentence.startswith("Removed") for sentence in said)
+    return [*said, *effects, *["`wearable-vo2 profile --undo` takes this back."] * lost]
 
 
 def _apply(edit: _Edit, draft: "Draft") -> None:
-    from wearable_vo2.home.profile_edits import add_lab_test, add_race, remove, set_values
+    from wearable_vo2.home.profile_edits import add_lab_test, add_race, add_sensor_change, remove, set_values
 
     for key in edit.removals:
-        remove(draft, key, edit.day, edit.sport)
+        remove(draft, key, edit.day, edit.sport, edit.distance)
     set_values(draft, {**edit.values, "date": edit.day})
     if edit.lab_test:
         add_lab_test(draft, {"date": edit.day, "sport": edit.sport, "vo2max": edit.lab_test})
     if edit.race:
         add_race(draft, {"date": edit.day, "distance": edit.race[0], "time": edit.race[1]})
-
-
-def _analyse(paths: tuple[str, ...], home: Path) -> "Analysis | None":
-    from wearable_vo2.home.synced import load_synced
-
-    if not (paths or load_synced(home).files):
-        return None
-    try:
-        return Request(paths, Facts(), MIN_SESSIONS, home).analyse(needs_profile=False)
-    except InputError as error:
-        if paths:
-            raise
-        note(f"The values in use cannot be shown: {error}")
-        return None
+    if edit.sensor_change is not None:
+        add_sensor_change(draft, {"date": edit.day, "note": edit.sensor_change})

@@ -1,77 +1,97 @@
-"""Leaving workouts and days out, and letting them back in, on a draft from `edit_profile`.
+"""Leaving workouts and days out, and letting them in, on a draft from `edit_profile`.
 
-The latest choice wins, and making it twice changes nothing. Each function returns what it did, in sentences.
+The latest choice wins over what it names, and leaves the rest alone. Each function returns what it did, in sentences.
 """
 
-from collections.abc import Callable, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterable
 from datetime import date, datetime, timedelta
-from functools import partial
-from typing import TYPE_CHECKING
 
-from wearable_vo2.home.profile_format import read_excluded, read_included
+from wearable_vo2.home.profile_draft import Draft
+from wearable_vo2.home.profile_edits import one_line
+from wearable_vo2.home.profile_listing import at_most, decision_in_words, workout_in_words
 from wearable_vo2.moments import duration_in_words, ordered_days
-from wearable_vo2.settings import SAME_START, ExcludedDays, Settings, WorkoutChoice
+from wearable_vo2.settings import SAME_START, Decision, ExcludedDays, WorkoutChoice, leaves_out
 
-if TYPE_CHECKING:
-    from wearable_vo2.home.profile_draft import Draft
-
+_LISTS = ("excluded", "included")  # by whether a workout counts
 _DAY = timedelta(1)
+_MINUTE = timedelta(minutes=1)
 
 
-def exclude_workout(draft: "Draft", start: datetime, note: str = "", duration_s: float | None = None) -> list[str]:
-    """`start` is a Session's, or comes from `parse_start`. The elapsed `duration_s` spares a workout just after it."""
-    choice, workout = WorkoutChoice(start, False, _one_line(note), duration_s), _workout_in_words(start)
-    was_let_in = _drop_choices(draft, "included", partial(_is_same, choice))
-    for position, entry in enumerate(_read(draft, "excluded")):
-        if isinstance(entry, WorkoutChoice) and _is_same(entry, choice):
-            if choice.note in ("", entry.note):
-                return [f"Already excluded: {workout}."]
-            draft.change_entry("excluded", position, {"note": choice.note})
-            return [f"Changed the note on {workout}."]
-    if (days := _excluded_days_around(draft, start)) and not choice.note:
-        return [f"{'Excluded' if was_let_in else 'Already excluded:'} {workout}, as part of {in_words(days)}."]
-    draft.add_entry("excluded", _workout_entry(choice))
-    return [f"Excluded {in_words(choice)}."]
+def exclude_workout(draft: Draft, start: datetime, note: str = "", duration_s: float | None = None) -> list[str]:
+    """`start` is a Session's, or comes from `parse_start`. The elapsed `duration_s` spares a workout just beside it."""
+    return choose_workouts(draft, [WorkoutChoice(start, False, note, duration_s)])
 
 
-def include_workout(draft: "Draft", start: datetime, duration_s: float | None = None) -> list[str]:
-    choice, workout = WorkoutChoice(start, True, duration_s=duration_s), _workout_in_words(start)
-    was_excluded = _drop_choices(draft, "excluded", partial(_is_same, choice))
-    is_let_in = any(_is_same(read_included(entry), choice) for entry in draft.entries("included"))
-    if (days := _excluded_days_around(draft, start)) and not is_let_in:
-        draft.add_entry("included", _workout_entry(choice))
-        return [f"Included {workout}. The rest of {in_words(days)} stays excluded."]
-    return [f"Included {workout}." if was_excluded else f"Not excluded: {workout}."]
+def include_workout(
+    draft: Draft, start: datetime, duration_s: float | None = None, overrule: bool = False
+) -> list[str]:
+    """Lift its exclusion. With `overrule` it also counts against an automatic rejection."""
+    return choose_workouts(draft, [WorkoutChoice(start, True, "", duration_s, overrule)])
 
 
-def exclude_days(draft: "Draft", first: date, last: date, note: str = "") -> list[str]:
-    days = ExcludedDays(*ordered_days(first, last), _one_line(note))
-    were_let_in = _drop_choices(draft, "included", lambda choice: first <= choice.start.date() <= last)
-    also = [f"Excluded {_workout_in_words(choice.start)} again." for choice in were_let_in]
+def choose_workouts(draft: Draft, choices: Iterable[WorkoutChoice]) -> list[str]:
+    """Exclude or include any number of workouts, reading the file's lists only once."""
+    saved = defaultdict(list)  # by day: the list, the position and the entry
+    for key in _LISTS:
+        for position, entry in enumerate(draft.entries(key)):
+            if isinstance(entry, WorkoutChoice):
+                saved[entry.start.toordinal()].append((key, position, entry))
+    sentences, new, outdated = [], {}, set()
+    for choice in dict.fromkeys(choice._replace(note=one_line(choice.note)) for choice in choices):
+        days = range(choice.start.toordinal() - 1, choice.start.toordinal() + 2)
+        same = [found for day in days for found in saved[day] if _is_same(found[2], choice)]
+        if len(same) == 1 and _says_as_much(standing := same[0][2], choice):
+            sentences.append(f"Already {_LISTS[choice.counts]}: {decision_in_words(standing)}.")
+        else:
+            outdated |= {found[:2] for found in same}
+            new[choice] = next((entry for _, _, entry in same if not entry.counts), None)
+    for key in _LISTS:
+        draft.remove_entries(key, [position for other, position in outdated if other == key])
+
+    decide = draft.settings().decider()
+    for choice, lifted in new.items():
+        around = decide(choice.start, choice.duration_s)
+        if not choice.counts or choice.overrules or leaves_out(around):
+            draft.add_entry(_LISTS[choice.counts], _workout_entry(choice))
+        sentences.append(_choice_in_words(choice, lifted, around))
+    return at_most(sentences)
+
+
+def exclude_days(draft: Draft, first: date, last: date, note: str = "") -> list[str]:
+    days = ExcludedDays(*ordered_days(first, last), one_line(note))
+    were_let_in = _drop_choices(draft, "included", lambda choice: _is_within(choice, days))
+    also = at_most([f"Excluded {workout_in_words(choice.start)} again." for choice in were_let_in])
     ranges = _ranges(draft)
     for position, other in ranges.items():
-        if other.first <= first and last <= other.last and days.note in ("", other.note):
-            return also or [f"Already excluded: {in_words(other)}."]
-        if (other.first, other.last) == (first, last):
+        if other[:2] == days[:2] and days.note in ("", other.note):
+            return also or [f"Already excluded: {decision_in_words(other)}."]
+        if other[:2] == days[:2]:
             draft.change_entry("excluded", position, {"note": days.note})
-            return [f"Changed the note on {in_words(days)}.", *also]
+            replaced = f", in place of “{other.note}”" if other.note else ""
+            return [f"Changed the note on {decision_in_words(days)}{replaced}.", *also]
+    if around := next((other for other in ranges.values() if _holds(other, days) and other.note == days.note), None):
+        return also or [f"Already excluded: {decision_in_words(around)}."]
     _add_joining_neighbours(draft, days, ranges)
-    return [f"Excluded {in_words(days)}.", *also]
+    return [f"Excluded {decision_in_words(days)}.", *also]
 
 
-def include_days(draft: "Draft", first: date, last: date) -> list[str]:
-    """Let everything on these days count, cutting them out of any longer range."""
-    ordered_days(first, last)
+def include_days(draft: Draft, first: date, last: date) -> list[str]:
+    """Lift the exclusion of these days, cutting them out of any longer range.
+
+    What was excluded on its own within them stays so. Only where the days are not excluded themselves can the shorter
+    ranges within them be meant, or, for a single day, its workouts.
+    """
+    named = ExcludedDays(*ordered_days(first, last))
+    touched = {at: days for at, days in _ranges(draft).items() if days.first <= last and first <= days.last}
+    reaching = {at: days for at, days in touched.items() if days[:2] == named[:2] or not _holds(named, days)}
     sentences, emptied = [], []
-    for position, days in _ranges(draft).items():
-        if days.last < first or last < days.first:
-            continue
-        sentences.append(
-            f"Included {in_words(days._replace(first=max(first, days.first), last=min(last, days.last)))}."
-        )
+    for position, days in (reaching or touched).items():
+        lifted = days._replace(first=max(first, days.first), last=min(last, days.last))
         sides = (days._replace(last=first - _DAY), days._replace(first=last + _DAY))
         rest = [side for side in sides if side.first <= side.last]
-        sentences += [f"Still excluded: {in_words(side)}." for side in rest]
+        sentences.append(f"Included {decision_in_words(lifted)}.")
+        sentences += [f"Still excluded: {decision_in_words(side)}." for side in rest]
         if rest:
             draft.change_entry("excluded", position, _moved_to(rest[0]))
         else:
@@ -79,81 +99,97 @@ def include_days(draft: "Draft", first: date, last: date) -> list[str]:
         for side in rest[1:]:
             draft.add_entry("excluded", _days_entry(side))
     draft.remove_entries("excluded", emptied)
-    _drop_choices(draft, "included", lambda choice: first <= choice.start.date() <= last)
-    workouts = _drop_choices(draft, "excluded", lambda choice: first <= choice.start.date() <= last)
-    sentences += [f"Included {in_words(workout)}." for workout in workouts]
-    return sentences or [f"Not excluded: {in_words(ExcludedDays(first, last))}."]
+    if first == last and not touched:
+        workouts = _drop_choices(draft, "excluded", lambda choice: _is_within(choice, named))
+        sentences += [f"Included {decision_in_words(workout)}." for workout in workouts]
+
+    def is_needless(choice: WorkoutChoice) -> bool:
+        return _is_within(choice, named) and not choice.overrules and not others(choice.start, choice.duration_s)
+
+    settings = draft.settings()
+    others = settings._replace(workout_choices=tuple(filter(leaves_out, settings.workout_choices))).decider()
+    _drop_choices(draft, "included", is_needless)
+    staying = [
+        f"Still excluded on its own: {decision_in_words(entry)}."
+        for entry in draft.entries("excluded")
+        if (_is_within(entry, named) if isinstance(entry, WorkoutChoice) else _holds(named, entry))
+    ]
+    return [*(sentences or [f"Not excluded: {decision_in_words(named)}."]), *at_most(staying)]
 
 
-def listed(settings: Settings) -> list[ExcludedDays | WorkoutChoice]:
-    """Every exclusion, and every workout let back in, by day."""
-    entries: Sequence[ExcludedDays | WorkoutChoice] = (*settings.excluded_days, *settings.workout_choices)
-    return sorted(entries, key=lambda entry: entry[0].isoformat())
+def lift(draft: Draft, words: str) -> list[str]:
+    """Remove the one entry that `decision_in_words` gives so, and no other that it overlaps."""
+    for key, done in (("excluded", "Included {}."), ("included", "Removed the inclusion of {}.")):
+        if found := [at for at, entry in enumerate(draft.entries(key)) if decision_in_words(entry) == words]:
+            draft.remove_entries(key, found[:1])
+            return [done.format(words)]
+    return [f"Not excluded: {words}."]
 
 
-def in_words(entry: ExcludedDays | WorkoutChoice) -> str:
-    if isinstance(entry, WorkoutChoice):
-        what = _workout_in_words(entry.start)
-    else:
-        what = f"{entry.first}" if entry.first == entry.last else f"{entry.first} to {entry.last}"
-    return f"{what} ({entry.note})" if entry.note else what
+def _choice_in_words(choice: WorkoutChoice, lifted: WorkoutChoice | None, around: Decision | None) -> str:
+    workout = workout_in_words(choice.start)
+    if not choice.counts:
+        replaced = f", in place of the note “{lifted.note}”" if lifted and lifted.note else ""
+        return f"Excluded {decision_in_words(choice)}{replaced}."
+    if isinstance(around, ExcludedDays):
+        return f"Included {workout}. The rest of {decision_in_words(around)} stays excluded."
+    if choice.overrules:
+        return f"Included {workout}, whatever the automatic checks say."
+    return f"Included {decision_in_words(lifted or choice)}." if lifted or around else f"Not excluded: {workout}."
 
 
-def _workout_in_words(start: datetime) -> str:
-    return f"the workout of {start:%Y-%m-%d %H:%M}"
+def _is_same(one: WorkoutChoice, other: WorkoutChoice) -> bool:
+    """A start alone is not enough to name a false start, unless it names its very minute."""
+    durations_s = [choice.duration_s for choice in (one, other) if choice.duration_s is not None]
+    if len(durations_s) == 1 and durations_s[0] < SAME_START.total_seconds():
+        return abs(one.start - other.start) < _MINUTE and one.covers(other.start, other.duration_s)
+    return one.covers(other.start, other.duration_s)
 
 
-def _one_line(note: str) -> str:
-    return " ".join("".join(letter if letter.isprintable() else " " for letter in note).split())
+def _says_as_much(saved: WorkoutChoice, new: WorkoutChoice) -> bool:
+    return saved.counts == new.counts and new.note in ("", saved.note) and saved.overrules >= new.overrules
 
 
-def _is_same(choice: WorkoutChoice, other: WorkoutChoice) -> bool:
-    return choice.covers(other.start) and other.covers(choice.start)
+def _is_within(choice: WorkoutChoice, days: ExcludedDays) -> bool:
+    return days.first <= choice.start.date() <= days.last
 
 
-def _read(draft: "Draft", key: str) -> list[ExcludedDays | WorkoutChoice]:
-    return [read_excluded(entry) if key == "excluded" else read_included(entry) for entry in draft.entries(key)]
+def _holds(outer: ExcludedDays, inner: ExcludedDays) -> bool:
+    return outer.first <= inner.first and inner.last <= outer.last
 
 
-def _ranges(draft: "Draft") -> dict[int, ExcludedDays]:
+def _ranges(draft: Draft) -> dict[int, ExcludedDays]:
     """By their position in the file's list."""
-    return {at: entry for at, entry in enumerate(_read(draft, "excluded")) if isinstance(entry, ExcludedDays)}
+    return {at: entry for at, entry in enumerate(draft.entries("excluded")) if isinstance(entry, ExcludedDays)}
 
 
-def _excluded_days_around(draft: "Draft", start: datetime) -> ExcludedDays | None:
-    return next((days for days in _ranges(draft).values() if days.first <= start.date() <= days.last), None)
-
-
-def _drop_choices(draft: "Draft", key: str, is_chosen: Callable[[WorkoutChoice], bool]) -> list[WorkoutChoice]:
-    entries = enumerate(_read(draft, key))
+def _drop_choices(draft: Draft, key: str, is_chosen: Callable[[WorkoutChoice], bool]) -> list[WorkoutChoice]:
+    entries = enumerate(draft.entries(key))
     dropped = {at: entry for at, entry in entries if isinstance(entry, WorkoutChoice) and is_chosen(entry)}
     draft.remove_entries(key, dropped)
     return list(dropped.values())
 
 
-def _add_joining_neighbours(draft: "Draft", days: ExcludedDays, ranges: dict[int, ExcludedDays]) -> None:
-    """Ranges that touch and have the same note become one."""
-    touching = {
+def _add_joining_neighbours(draft: Draft, days: ExcludedDays, ranges: dict[int, ExcludedDays]) -> None:
+    """Ranges that adjoin and have the same reason become one. With no reason given, they may well have two."""
+    adjoining = {
         position: other
         for position, other in ranges.items()
-        if other.note == days.note and other.first <= days.last + _DAY and days.first <= other.last + _DAY
+        if days.note and other.note == days.note and _DAY in (other.first - days.last, days.first - other.last)
     }
-    if not touching:
+    if not adjoining:
         draft.add_entry("excluded", _days_entry(days))
         return
-    parts = [days, *touching.values()]
-    kept, *absorbed = touching
+    parts = [days, *adjoining.values()]
+    kept, *absorbed = adjoining
     joined = ExcludedDays(min(part.first for part in parts), max(part.last for part in parts))
     draft.change_entry("excluded", kept, _moved_to(joined))
     draft.remove_entries("excluded", absorbed)
 
 
 def _workout_entry(choice: WorkoutChoice) -> dict[str, object]:
-    """Only a false start needs its duration: after a longer workout, the next starts too late to be mistaken for it."""
-    duration = ""
-    if choice.duration_s is not None and choice.duration_s < SAME_START.total_seconds():
-        duration = duration_in_words(round(choice.duration_s))
-    return {"workout": choice.start, "duration": duration, "note": choice.note}
+    duration = "" if choice.duration_s is None else duration_in_words(round(choice.duration_s))
+    return {"workout": choice.start, "duration": duration, "note": choice.note, "overrule": choice.overrules or ""}
 
 
 def _days_entry(days: ExcludedDays) -> dict[str, object]:

@@ -1,11 +1,12 @@
-"""Changing `profile.toml`: one writer at a time, all or nothing, and with every hand edit kept."""
+"""Changing `profile.toml`: one writer at a time, all or nothing, with every hand edit kept and a way back."""
 
 import os
 from collections.abc import Collection, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import datetime
 from pathlib import Path
-from typing import Any
+from string import Template
+from typing import Any, Literal
 
 import tomlkit
 from filelock import FileLock, Timeout
@@ -13,13 +14,27 @@ from tomlkit.exceptions import TOMLKitError
 from tomlkit.items import AoT
 
 from wearable_vo2.errors import InputError
+from wearable_vo2.facts import Units
 from wearable_vo2.home.folder import write_atomically
-from wearable_vo2.home.profile_file import check_length, parse_profile, profile_path, read_profile
-from wearable_vo2.home.profile_format import VERSION, Table, settings_from, spelling_in
+from wearable_vo2.home.profile_file import (
+    LISTS,
+    VERSION,
+    check_length,
+    parse_profile,
+    profile_path,
+    read_profile,
+    settings_from,
+    spelling_in,
+    units_spelt_out,
+    version_of,
+)
+from wearable_vo2.profile_values import VALUES
 from wearable_vo2.settings import Settings
 
-_TEMPLATE = Path(__file__).with_name("profile_template.toml")
+Step = Literal["undo", "redo"]
+
 _LONGEST_WAIT_S = 20
+_VERSIONS_KEPT = 100
 
 
 class Draft:
@@ -27,11 +42,26 @@ class Draft:
 
     def __init__(self, text: str, saved: Settings) -> None:
         self.saved = saved  # as they were before this edit
+        self.units: Units = saved.units  # of a bare number that is typed now
         self._original = text
         self._document: Any = tomlkit.parse(text)
+        self._parsed = (text, saved)
+        if saved.units == "imperial":
+            self.spell_out_units()
 
     def settings(self) -> Settings:
-        return settings_from(self.text())
+        if (text := self.text()) != self._parsed[0]:
+            self._parsed = (text, settings_from(text))
+        return self._parsed[1]
+
+    def spell_out_units(self) -> None:
+        """So that no number changes its meaning with the units, or with the file's version."""
+        version = version_of(self._document)
+        lists = (self._document.get(spelling_in(self._document, key)) or [] for key in ("history", "races"))
+        for table in (self._document, *(entry for entries in lists for entry in entries)):
+            for key, text in units_spelt_out(table.unwrap(), self.saved.units, version).items():
+                if text != table[key]:
+                    table[key] = text
 
     def text(self) -> str:
         text: str = self._document.as_string()
@@ -46,8 +76,9 @@ class Draft:
     def set(self, key: str, value: object) -> None:
         self._document[spelling_in(self._document, key)] = value
 
-    def entries(self, key: str) -> list[Table]:
-        return [entry.unwrap() for entry in self._document.get(spelling_in(self._document, key), [])]
+    def entries(self, key: str) -> list[Any]:
+        """What each entry of a list stands for, in the file's order."""
+        return [LISTS[key](entry.unwrap()) for entry in self._document.get(spelling_in(self._document, key)) or []]
 
     def add_entry(self, key: str, entry: Mapping[str, object]) -> None:
         fields = {name: _item(value) for name, value in entry.items() if value != ""}
@@ -76,7 +107,7 @@ class Draft:
 
     def _list(self, key: str) -> Any:
         written = spelling_in(self._document, key)
-        if written not in self._document:
+        if self._document.get(written, "") == "":
             self._document[written] = []
         entries = self._document[written]
         return entries if isinstance(entries, AoT) else entries.multiline(True)
@@ -87,19 +118,89 @@ def edit_profile(home: Path) -> Iterator[Draft]:
     """A draft that is saved when the block ends, unless it raises or the result could not be read back."""
     path = profile_path(home)
     with _sole_writer(path):
-        before = read_profile(path) or _TEMPLATE.read_text(encoding="utf-8")
-        before = before.removesuffix("\n") + "\n"
+        before = _current(path)
         try:
             draft = Draft(before, parse_profile(before, path))
         except TOMLKitError as error:
-            raise InputError(f"{path}: {error}") from None
+            raise InputError(f"{path}: {error}", "bad_profile") from None
         yield draft
-        if (after := draft.text()) != before:
-            settings_from(after)
-            check_length(after, path)
-            if not draft.has("version"):
-                after = f"version = {VERSION}\n{after}"
-            write_atomically(path.resolve(), after.replace("\n", os.linesep).encode())
+        if draft.settings() == draft.saved:
+            return
+        if draft.has("version"):
+            draft.set("version", VERSION)
+        after = draft.text() if draft.has("version") else f"version = {VERSION}\n{draft.text()}"
+        check_length(after, path)
+        _replace(home, before, after, "undo")
+        for stale in (*_versions(home, "redo"), *_versions(home, "undo")[:-_VERSIONS_KEPT]):
+            stale.unlink()
+
+
+def settings_after(home: Path, step: Step) -> Settings | None:
+    """What `take_step` would bring back; None if there is nothing to."""
+    versions = _versions(home, step)
+    return parse_profile(_current(versions[-1]), versions[-1]) if versions else None
+
+
+def take_step(home: Path, step: Step, only_from: str = "") -> tuple[Settings | None, Settings]:
+    """Take back the last change, or make it again. Returns the settings before, if they could be read, and after.
+
+    `only_from` is the `revision` that the athlete was looking at.
+    """
+    path = profile_path(home)
+    with _sole_writer(path):
+        if only_from and only_from != revision(home):
+            raise InputError("the profile has changed since that was shown, so nothing was done", "stale")
+        if not (versions := _versions(home, step)):
+            raise InputError(f"there is no change of the profile to {step}", "nothing_to_undo")
+        now, restored, before = _current(path), _current(versions[-1]), None
+        with suppress(InputError):  # this may be the way out of a bad hand edit
+            before = parse_profile(now, path)
+        after = parse_profile(restored, versions[-1])
+        _replace(home, now, restored, "redo" if step == "undo" else "undo")
+        versions[-1].unlink()
+    return before, after
+
+
+def revision(home: Path) -> str:
+    """Differs after every change of the file."""
+    with suppress(FileNotFoundError):
+        status = profile_path(home).stat()
+        return f"{status.st_ino}-{status.st_mtime_ns}"
+    return "none"
+
+
+def _current(path: Path) -> str:
+    return (read_profile(path) or _template()).removesuffix("\n") + "\n"
+
+
+def _template() -> str:
+    lines = [f"version = {VERSION}", ""]
+    for key, value in VALUES.items():
+        if value.kind != "grows":
+            choices = "" if value.is_switch else " or ".join(f'"{choice}"' for choice in value.choices)
+            comment = ". ".join(filter(None, [choices, value.help]))
+            unset = "false" if value.is_switch else '""'
+            lines.append(f"{key} = {unset}  # {comment}")
+    return Template(Path(__file__).with_name("profile_template.toml").read_text("utf-8")).substitute(
+        values="\n".join(lines)
+    )
+
+
+def _versions(home: Path, step: Step) -> list[Path]:
+    """The texts that this step leads back through, the nearest last."""
+    return sorted((home / "profile-versions").glob(f"{step}-{'[0-9]' * 8}.toml"))
+
+
+def _replace(home: Path, old: str, new: str, back_by: Step) -> None:
+    """The old text is kept first, so that a kill loses neither."""
+    number = max((int(version.stem[-8:]) for version in _versions(home, back_by)), default=0) + 1
+    kept = home / "profile-versions" / f"{back_by}-{number:08}.toml"
+    try:
+        write_atomically(kept, old.encode())
+        write_atomically(profile_path(home).resolve(), new.replace("\n", os.linesep).encode())
+    except OSError as error:
+        kept.unlink(missing_ok=True)
+        raise OSError(error.errno, error.strerror, str(profile_path(home))) from None
 
 
 @contextmanager
@@ -109,7 +210,7 @@ def _sole_writer(path: Path) -> Iterator[None]:
         with FileLock(path.with_name(".profile.lock"), timeout=_LONGEST_WAIT_S, mode=0o600):
             yield
     except Timeout:
-        raise InputError(f"{path}: another command is still changing it; try again") from None
+        raise InputError(f"{path}: another command is still changing it; try again", "busy") from None
 
 
 def _item(value: Any) -> Any:

@@ -1,49 +1,59 @@
-"""Setting and removing the athlete's values, lab tests and races, on a draft from `edit_profile`.
+"""Setting and removing the athlete's values, results and sensor changes, on a draft from `edit_profile`.
 
-Values are given as typed. A FieldError gives the cause for each field that cannot be used.
+Values are given as typed. A FieldError gives the cause for each field that cannot be used. An edit touches only what
+it names, and `changes_in_words` says what came and went.
 """
 
 from collections.abc import Callable, Mapping
 from datetime import date
 from typing import Any
 
-from wearable_vo2.home import profile_values as values
+from wearable_vo2.facts import Facts
 from wearable_vo2.home.profile_draft import Draft
-from wearable_vo2.home.profile_format import known_key, read_dated, read_lab_test, read_race, spelling_in
-from wearable_vo2.home.profile_listing import saved_lines
-from wearable_vo2.home.profile_values import FACT_FIELDS, FieldError, parse_fields
-from wearable_vo2.measures import FACT_MEASURES
-from wearable_vo2.moments import duration_in_words
-from wearable_vo2.settings import Settings
+from wearable_vo2.home.profile_file import (
+    PARSERS,
+    known_key,
+    read_lab_test,
+    read_race,
+    read_sensor_change,
+    units_spelt_out,
+)
+from wearable_vo2.home.profile_listing import RESULT_LISTS, differences, line_of, value_line
+from wearable_vo2.measures import parse_distance_m, parse_sport
+from wearable_vo2.moments import age_on, duration_in_words, parse_past_day
+from wearable_vo2.profile_values import FACTS, VALUES, FieldError, Value, parse_fields
 
 ALWAYS = "always"  # in place of a date
-HOLD_FROM_TODAY = ("weight", "hr_rest")  # they drift, so a new value says nothing of the past
 
-_REMOVABLE = (*values.VALUES, "lab_test", "race")
+# No body changes by more than these shares in a week, so the value before such a step was mistyped.
+_SLIP_DAYS = 7
+_LARGEST_STEP = {"weight": 0.1, "hr_rest": 0.3}
 
 
 def set_values(draft: Draft, typed: Mapping[str, str]) -> None:
     """Set values by their keys in the file. Blank ones are left as they are.
 
-    The key `date` gives the day from which a weight or a heart rate holds, or is `always`. Without it, a weight
-    or a resting heart rate holds from today, and a maximum heart rate replaces every earlier one.
+    The key `date` gives the day from which a weight or a heart rate holds, or is `always` for the time before any
+    dated one. Without it, a weight or a resting heart rate holds from the latest result, and a maximum heart rate
+    corrects the one in force.
     """
-    stated = parse_fields(typed, {**values.VALUES, "date": _parse_since})
-    saved = draft.settings()
-    values.check_weight_has_unit(typed.get("weight", ""), stated.get("units", saved.units))
+    if units := parse_fields({"units": typed.get("units", "")}, PARSERS).get("units"):
+        if units != draft.saved.units:
+            draft.spell_out_units()
+        draft.units = units
+    typed = {**typed, **units_spelt_out(typed, draft.units)}
+    stated = parse_fields(typed, {**PARSERS, "date": _parse_since})
     if "birth_date" in stated:
-        _remove_value(draft, "age")
-    for key in filter(stated.__contains__, values.VALUES):
-        written = _as_written(key, typed[key], stated[key])
-        if key == "age":
+        _remove_value(draft, VALUES["age"])
+    for key in filter(stated.__contains__, VALUES):
+        value = VALUES[key]
+        written = typed[key] if value.measure and value.measure.imperial_unit else _plain(stated[key])
+        if value.kind == "grows":
             _set_age(draft, written)
-        elif key not in values.DATED:
+        elif not value.takes_date:
             draft.set(key, written)
-        elif (since := stated.get("date", date.today() if key in HOLD_FROM_TODAY else None)) is None:
-            _remove_value(draft, key)
-            draft.set(key, written)
-        elif "date" in stated or _latest(saved, key) != stated[key]:
-            _set_dated(draft, key, since, written)
+        else:
+            _set_in_time(draft, value, stated, written)
     if "hr_rest" in stated and "hr_max" not in stated:
         _blame_resting_heart_rate(draft)
 
@@ -52,69 +62,139 @@ def add_lab_test(draft: Draft, typed: Mapping[str, str]) -> None:
     """Save a `vo2max` with its `date` and `sport`. It corrects any result for the same day and sport."""
     test = read_lab_test(typed)
     entry = {"date": test.day, "sport": test.sport, "vo2max": _plain(test.vo2max)}
-    _put(draft, "lab_tests", entry, lambda other: read_lab_test(other)[:2] == test[:2])
+    _put(draft, "lab_tests", entry, lambda other: other[:2] == test[:2])
 
 
 def add_race(draft: Draft, typed: Mapping[str, str]) -> None:
     """Save a `time` with its `date` and `distance`. It corrects any result for the same day and distance."""
+    typed = {**typed, **units_spelt_out(typed, draft.units)}
     race = read_race(typed)
-    distance = _with_unit(typed["distance"], "km")
-    entry = {"date": race.day, "distance": distance, "time": duration_in_words(race.time_s)}
-    _put(draft, "races", entry, lambda other: read_race(other)[:2] == race[:2])
+    entry = {"date": race.day, "distance": typed["distance"], "time": duration_in_words(race.time_s)}
+    _put(draft, "races", entry, lambda other: other.day == race.day and _is_as_far(other.distance_m, race.distance_m))
 
 
-def remove(draft: Draft, key: str, day: str = "", sport: str = "") -> None:
-    """Remove a value, `lab_test` or `race`: every one, or only that of a day (`always` is the undated one) or sport."""
-    key = known_key(key, _REMOVABLE)
-    only = parse_fields({"date": day, "sport": sport}, {"date": _parse_since, "sport": values.parse_sport})
+def add_sensor_change(draft: Draft, typed: Mapping[str, str]) -> None:
+    """Save the first `date` with a new sensor, and a `note` on what it is. It corrects the note of that day."""
+    change = read_sensor_change({**typed, "note": one_line(typed.get("note", ""))})
+    _put(draft, "sensor_changes", {"date": change.day, "note": change.note}, lambda other: other.day == change.day)
 
-    def on_the_day(other: date | None) -> bool:
-        return only.get("date", other) == other
 
-    if key == "lab_test":
-        tests = enumerate(map(read_lab_test, draft.entries("lab_tests")))
-        chosen = [at for at, test in tests if on_the_day(test.day) and only.get("sport", test.sport) == test.sport]
-        draft.remove_entries("lab_tests", chosen)
-    elif key == "race":
-        races = enumerate(map(read_race, draft.entries("races")))
-        draft.remove_entries("races", [at for at, race in races if on_the_day(race.day)])
-    elif key in values.DATED:
-        _remove_value(draft, key, on_the_day)
-    elif draft.has(key):
-        draft.set(key, "")
+def remove(draft: Draft, key: str, day: str = "", sport: str = "", distance: str = "") -> None:
+    """Remove a value, `lab_test`, `race` or `sensor_change`: every one, or that of a day (`always` is the undated).
+
+    Where a day has several lab tests or races, the `sport` or the `distance` must say which.
+    """
+    key = known_key(key, (*VALUES, *RESULT_LISTS))
+    parsers = {"date": _parse_since, "sport": parse_sport, "distance": lambda text: parse_distance_m(text, draft.units)}
+    only = parse_fields({"date": day, "sport": sport, "distance": distance}, parsers)  # type: ignore[arg-type]
+
+    def is_named(entry: Any) -> bool:
+        return (
+            only.get("date", entry.day) == entry.day
+            and (key != "lab_test" or only.get("sport", entry.sport) == entry.sport)
+            and (key != "race" or _is_as_far(only.get("distance", entry.distance_m), entry.distance_m))
+        )
+
+    if key in VALUES:
+        _remove_value(draft, VALUES[key], is_named if VALUES[key].kind in ("grows", "drifts", "settles") else None)
+        return
+    named = {at: entry for at, entry in enumerate(draft.entries(RESULT_LISTS[key])) if is_named(entry)}
+    texts = sorted({line_of(entry, draft.units).text for entry in named.values()})
+    if (
+        day
+        and len(texts) > 1
+        and not (sport or distance)
+        and (which := {"race": "distance", "lab_test": "sport"}.get(key))
+    ):
+        raise FieldError({which: f"say which of that day's: {' or '.join(texts)}"}, "ambiguous")
+    draft.remove_entries(RESULT_LISTS[key], named)
+
+
+def remove_line(draft: Draft, identity: str) -> None:
+    """Remove exactly what one of `saved_lines` shows, known by its `identity`."""
+    key = identity.partition(" ")[0]
+    if key in VALUES:
+        value = VALUES[key]
+        _remove_value(draft, value, lambda facts: value_line(value, facts, draft.units).identity == identity)
+    elif key in RESULT_LISTS:
+        entries = enumerate(draft.entries(RESULT_LISTS[key]))
+        draft.remove_entries(
+            RESULT_LISTS[key], [at for at, entry in entries if line_of(entry, draft.units).identity == identity]
+        )
 
 
 def changes_in_words(draft: Draft) -> list[str]:
     """A sentence for each value that came or went, so that nothing is replaced unseen."""
-    before, after = draft.saved, draft.settings()
-    old, new = saved_lines(before._replace(units=after.units)), saved_lines(after)
-    sentences = [f"Removed {line}." for line in old if line not in new]
-    sentences += [f"Saved {line}." for line in new if line not in old]
-    return sentences + [f"Saved units: {after.units}."] * (before.units != after.units)
+    return differences(draft.saved, draft.settings(), draft.units)
+
+
+def one_line(note: str) -> str:
+    return " ".join("".join(letter if letter.isprintable() else " " for letter in note).split())
 
 
 def _parse_since(text: str) -> date | None:
-    return None if text.lower() == ALWAYS else values.parse_past_day(text)
+    return None if text.lower() == ALWAYS else parse_past_day(text)
 
 
-def _as_written(key: str, text: str, value: Any) -> Any:
-    """Weight and height stay in the athlete's own unit, which is always spelt out."""
-    if key in ("weight", "height"):
-        return _with_unit(text, FACT_MEASURES[FACT_FIELDS[key]].unit)
-    return _plain(value) if isinstance(value, float) else value
+def _plain(value: Any) -> Any:
+    return int(value) if isinstance(value, float) and value.is_integer() else value
 
 
-def _with_unit(text: str, unit: str) -> str:
-    text = " ".join(text.split())
-    return f"{text} {unit}" if text.replace(",", "").replace(".", "").isdecimal() else text
+def _is_as_far(one_m: float, other_m: float) -> bool:
+    """13.1 miles is a half marathon."""
+    return abs(one_m / other_m - 1) < 0.003
 
 
-def _plain(number: float) -> float:
-    return int(number) if number.is_integer() else number
+def _history(draft: Draft, value: Value) -> dict[int, Facts]:
+    """The entries that give this value, by their position."""
+    return {at: facts for at, facts in enumerate(draft.entries("history")) if getattr(facts, value.field, None)}
 
 
-def _latest(settings: Settings, key: str) -> Any:
-    return next(filter(None, (getattr(fact, FACT_FIELDS[key]) for fact in reversed(settings.facts))), None)
+def _set_in_time(draft: Draft, value: Value, stated: Mapping[str, Any], written: object) -> None:
+    history = _history(draft, value)
+    if stated.get("date"):
+        _set_dated(draft, value, stated["date"], written)
+    elif "date" in stated:
+        if [facts.is_latest for facts in history.values()] == [True]:  # a lone first answer, which this corrects
+            _remove_value(draft, value)
+        draft.set(value.key, written)
+    elif value.kind == "drifts":
+        _set_latest(draft, value, stated[value.key], written)
+    elif history:
+        draft.change_entry("history", max(history, key=lambda at: history[at].day or date.min), {value.key: written})
+    else:
+        draft.set(value.key, written)
+
+
+def _set_dated(draft: Draft, value: Value, day: date, written: object) -> None:
+    """A second value for a day corrects the first, whether that was dated or only saved then."""
+    same = [at for at, facts in _history(draft, value).items() if facts.day == day]
+    for position in same:
+        draft.change_entry("history", position, {value.key: written})
+    if not same:
+        draft.add_entry("history", {"date": day, value.key: written})
+
+
+def _set_latest(draft: Draft, value: Value, number: float, written: object) -> None:
+    today = date.today()
+    position, last = max(_history(draft, value).items(), default=(0, Facts()))
+    if last.day and last.is_latest:
+        step, age_days = abs(number / getattr(last, value.field) - 1), (today - last.day).days
+        if not age_days or (age_days <= _SLIP_DAYS and step > _LARGEST_STEP.get(value.key, step)):
+            draft.change_entry("history", position, {value.key: written})
+            return
+    draft.add_entry("history", {"saved": today, value.key: written})
+
+
+def _set_age(draft: Draft, age_years: float) -> None:
+    """Save today's age with today's date, so that it keeps growing."""
+    if birth_date := next((facts.birth_date for facts in draft.settings().facts if facts.birth_date), None):
+        if (age := age_on(date.today(), birth_date)) != int(age_years):
+            cause = f"the birth date {birth_date} gives an age of {age}; change or remove that"
+            raise FieldError({"age": cause}, "contradiction")
+        return
+    _remove_value(draft, VALUES["age"], lambda facts: facts.day != date.today())
+    _set_dated(draft, VALUES["age"], date.today(), age_years)
 
 
 def _blame_resting_heart_rate(draft: Draft) -> None:
@@ -125,40 +205,24 @@ def _blame_resting_heart_rate(draft: Draft) -> None:
         raise FieldError({key.replace("hr_max", "hr_rest"): cause for key, cause in error.problems.items()}) from None
 
 
-def _set_age(draft: Draft, age_years: float) -> None:
-    """Save today's age with today's date, so that it keeps growing."""
-    if birth_date := _latest(draft.settings(), "birth_date"):
-        if (age := values.age_on(date.today(), birth_date)) != int(age_years):
-            raise FieldError({"age": f"the birth date {birth_date} gives an age of {age}; change or remove that"})
-        return
-    _remove_value(draft, "age", lambda day: day != date.today())
-    _set_dated(draft, "age", date.today(), age_years)
-
-
-def _set_dated(draft: Draft, key: str, day: date, written: object) -> None:
-    def is_same(other: Mapping[str, Any]) -> bool:
-        return spelling_in(other, key) in other and read_dated(other).day == day
-
-    _put(draft, "history", {"date": day, key: written}, is_same)
-
-
-def _put(draft: Draft, key: str, entry: Mapping[str, object], is_same: Callable[[Mapping[str, Any]], bool]) -> None:
+def _put(draft: Draft, key: str, entry: Mapping[str, object], is_same: Callable[[Any], bool]) -> None:
     """Correct the entries that are about the same thing, where they stand; or else add this one."""
     same = [position for position, other in enumerate(draft.entries(key)) if is_same(other)]
     for position in same:
-        draft.change_entry(key, position, entry)
+        draft.change_entry(key, position, {name: value for name, value in entry.items() if value != ""})
     if not same:
         draft.add_entry(key, entry)
 
 
-def _remove_value(draft: Draft, key: str, on_the_day: Callable[[date | None], bool] = lambda _: True) -> None:
-    if on_the_day(None) and draft.has(key):
-        draft.set(key, "")
+def _remove_value(draft: Draft, value: Value, is_named: Callable[[Facts], bool] | None = None) -> None:
+    undated = next((facts for facts in draft.saved.facts if not facts.day and getattr(facts, value.field, None)), None)
+    if draft.has(value.key) and (is_named is None or (undated and is_named(undated))):
+        draft.set(value.key, "")
     emptied = []
-    for position, entry in enumerate(draft.entries("history")):
-        if spelling_in(entry, key) in entry and on_the_day(read_dated(entry).day):
-            if len(entry) > len(("date", key)):
-                draft.change_entry("history", position, {key: None})
+    for position, facts in _history(draft, value).items() if value.field in FACTS else ():
+        if is_named is None or is_named(facts):
+            if sum(getattr(facts, field) is not None for field in FACTS) > 1:
+                draft.change_entry("history", position, {value.key: None})
             else:
                 emptied.append(position)
     draft.remove_entries("history", emptied)

@@ -1,19 +1,19 @@
-"""What is saved, as lines to show."""
+"""What is saved, and what a change did to it, in words."""
 
-from datetime import date
+from collections.abc import Sequence
+from datetime import date, datetime
 from typing import NamedTuple
 
-from wearable_vo2.home.profile_values import FACT_FIELDS, HOLD_FROM_A_DAY, NAMED_DISTANCES_M, PREFERENCES
-from wearable_vo2.measures import FACT_MEASURES, M_PER_MILE, VO2MAX, Units, measure_in_words
+from wearable_vo2.facts import Facts, Units
+from wearable_vo2.measures import M_PER_MILE, NAMED_DISTANCES_M, VO2MAX, measure_in_words
 from wearable_vo2.moments import duration_in_words
-from wearable_vo2.settings import LabTest, Race, Settings
+from wearable_vo2.profile_values import FACTS, VALUES, Value
+from wearable_vo2.settings import Decision, LabTest, Race, SensorChange, Settings, WorkoutChoice, leaves_out
 
-_LABELS = {
-    "hr_max": "maximum heart rate",
-    "hr_rest": "resting heart rate",
-    "count_treadmill": "count treadmill runs",
-    "heart_rate_medication": "heart-rate-lowering medication",
-}
+RESULT_LISTS = {"lab_test": "lab_tests", "race": "races", "sensor_change": "sensor_changes"}  # one entry: its list
+
+_MOST_SENTENCES = 8
+_AS_OF = "as of"  # the day on which a value was saved with no date
 
 
 class SavedLine(NamedTuple):
@@ -22,53 +22,101 @@ class SavedLine(NamedTuple):
     value: float | str | bool | date  # metric, whatever the display units
     unit: str
     text: str  # in the display units
+    when: str = ""
 
     @property
-    def when(self) -> str:
-        return f"{'from' if self.key in HOLD_FROM_A_DAY else 'on'} {self.day}" if self.day else ""
+    def label(self) -> str:
+        return VALUES[self.key].label if self.key in VALUES else self.key.replace("_", " ")
+
+    @property
+    def is_latest(self) -> bool:
+        return self.when.startswith(_AS_OF)
+
+    @property
+    def identity(self) -> str:
+        """The same in any units."""
+        which = self.text.rpartition(", ")[2] if self.key == "lab_test" else ""
+        return f"{self.key} {self.when} {self.value} {which}".rstrip()
 
     def __str__(self) -> str:
-        return f"{label(self.key)}: {self.text} {self.when}".rstrip()
+        return " ".join(filter(None, [self.label + ":" * bool(self.text), self.text, self.when]))
 
 
-def label(key: str) -> str:
-    return _LABELS.get(key, key.replace("_", " "))
-
-
-def saved_lines(settings: Settings) -> list[SavedLine]:
+def saved_lines(settings: Settings, units: Units | None = None) -> list[SavedLine]:
     """Everything but the exclusions, and the preferences that are at their default."""
-    facts = [
-        _value_line(key, fact.day, value, settings.units)
-        for key, field in FACT_FIELDS.items()
-        for fact in settings.facts
-        if (value := getattr(fact, field))
+    units = units or settings.units
+    by_day = sorted(settings.facts, key=lambda facts: facts.day or date.min)
+    lines = [
+        value_line(value, facts, units) for field, value in FACTS.items() for facts in by_day if getattr(facts, field)
     ]
-    preferences = [
-        _value_line(key, None, value, settings.units)
-        for key in PREFERENCES
-        if (value := getattr(settings, key)) != getattr(Settings(), key)
-    ]
-    races = [_race_line(race, settings.units) for race in settings.races]
-    return [*facts, *preferences, *map(_lab_test_line, settings.lab_tests), *races]
+    for key, value in VALUES.items():
+        chosen = getattr(settings, key) if value.kind == "preference" else None
+        if chosen and (key != "units" or settings.units_are_chosen):
+            lines.append(SavedLine(key, None, chosen, "", "yes" if value.is_switch else chosen))
+    return lines + [line_of(entry, units) for key in RESULT_LISTS.values() for entry in getattr(settings, key)]
 
 
-def _value_line(key: str, day: date | None, value: float | str | bool | date, units: Units) -> SavedLine:
-    if isinstance(value, bool):
-        return SavedLine(key, day, value, "", "yes" if value else "no")
-    if isinstance(value, str | date):
-        return SavedLine(key, day, value, "", str(value))
-    unit = FACT_MEASURES[FACT_FIELDS[key]].unit
-    return SavedLine(key, day, round(value, 2), unit, measure_in_words(value, unit, units))
+def value_line(value: Value, facts: Facts, units: Units) -> SavedLine:
+    stated = getattr(facts, value.field)
+    when = f"{_AS_OF if facts.is_latest else 'from' if value.takes_date else 'on'} {facts.day}" if facts.day else ""
+    if not value.measure:
+        return SavedLine(value.key, facts.day, stated, "", str(stated), when)
+    unit = value.measure.unit
+    return SavedLine(value.key, facts.day, round(stated, 2), unit, measure_in_words(stated, unit, units), when)
 
 
-def _lab_test_line(test: LabTest) -> SavedLine:
-    return SavedLine("lab_test", test.day, test.vo2max, VO2MAX.unit, f"{test.vo2max:g} {VO2MAX.unit}, {test.sport}")
-
-
-def _race_line(race: Race, units: Units) -> SavedLine:
-    distance = next((name for name, metres in NAMED_DISTANCES_M.items() if metres == race.distance_m), None)
+def line_of(entry: LabTest | Race | SensorChange, units: Units) -> SavedLine:
+    when = f"on {entry.day}"
+    if isinstance(entry, SensorChange):
+        return SavedLine("sensor_change", entry.day, entry.note, "", entry.note, when)
+    if isinstance(entry, LabTest):
+        text = f"{entry.vo2max:g} {VO2MAX.unit}, {entry.sport}"
+        return SavedLine("lab_test", entry.day, entry.vo2max, VO2MAX.unit, text, when)
+    distance = next((name for name, metres in NAMED_DISTANCES_M.items() if metres == entry.distance_m), None)
     # A 10 km race goes by that name everywhere.
-    in_miles = units == "imperial" and race.distance_m % 100
-    unit, unit_m = ("mi", M_PER_MILE) if in_miles else ("km", 1000)
-    distance = distance or f"{round(race.distance_m / unit_m, 2):g} {unit}"
-    return SavedLine("race", race.day, race.time_s, "s", f"{distance} in {duration_in_words(race.time_s)}")
+    unit, unit_m = ("mi", M_PER_MILE) if units == "imperial" and entry.distance_m % 100 else ("km", 1000)
+    distance = distance or f"{round(entry.distance_m / unit_m, 2):g} {unit}"
+    return SavedLine("race", entry.day, entry.time_s, "s", f"{distance} in {duration_in_words(entry.time_s)}", when)
+
+
+def decisions(settings: Settings) -> list[Decision]:
+    """Every exclusion, and every workout let in, by day."""
+    entries: Sequence[Decision] = (*settings.excluded_days, *settings.workout_choices)
+    return sorted(entries, key=lambda entry: entry[0].isoformat())
+
+
+def decision_in_words(entry: Decision) -> str:
+    if isinstance(entry, WorkoutChoice):
+        what = workout_in_words(entry.start)
+    else:
+        what = f"{entry.first}" if entry.first == entry.last else f"{entry.first} to {entry.last}"
+    return f"{what} ({entry.note})" if entry.note else what
+
+
+def workout_in_words(start: datetime) -> str:
+    return f"the workout of {start:%Y-%m-%d %H:%M}"
+
+
+def differences(
+    before: Settings, after: Settings, units: Units | None = None, verbs: tuple[str, str] = ("Removed", "Saved")
+) -> list[str]:
+    """A sentence for each thing that went, and then for each that came."""
+    old, new = (dict.fromkeys(map(str, saved_lines(settings, units or after.units))) for settings in (before, after))
+    went = [f"{verbs[0]} {line}." for line in old if line not in new]
+    came = [f"{verbs[1]} {line}." for line in new if line not in old]
+    old, new = (
+        dict.fromkeys(
+            f"the {'exclusion' if leaves_out(entry) else 'inclusion'} of {decision_in_words(entry)}"
+            for entry in decisions(settings)
+        )
+        for settings in (before, after)
+    )
+    went += at_most([f"{verbs[0]} {line}." for line in old if line not in new])
+    return went + came + at_most([f"{verbs[1]} {line}." for line in new if line not in old])
+
+
+def at_most(sentences: list[str]) -> list[str]:
+    """A long list of like sentences, cut short."""
+    if len(sentences) <= _MOST_SENTENCES:
+        return sentences
+    return [*sentences[: _MOST_SENTENCES - 1], f"And so for {len(sentences) - _MOST_SENTENCES + 1:,} more."]

@@ -1,58 +1,87 @@
 """Which values to use: options win over the saved profile, which wins over plausible values in the files."""
 
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Sequence
 from datetime import date
+from itertools import takewhile
 from typing import NamedTuple
 
 import numpy as np
 
 from wearable_vo2.athlete import DAYS_PER_YEAR, History, Profile
 from wearable_vo2.facts import Facts, Origin, Sex
-from wearable_vo2.measures import AGE, FACT_MEASURES, Measure, check_heart_rate_limits
+from wearable_vo2.measures import AGE, Measure, check_heart_rate_limits
+from wearable_vo2.method import Method
+from wearable_vo2.method.body import BodyRules
 from wearable_vo2.model.hr_max import Readings, infer_hr_max
-from wearable_vo2.model.level import ASSUMED_HR_REST_BPM
+from wearable_vo2.profile_values import FACT_MEASURES
 
-_HR_REST_SMOOTHING_DAYS = 42
-_WEIGHT_SMOOTHING_DAYS = 7  # scales swing by a kilogram from day to day
+_ALWAYS = date.min.toordinal()
 
 
 class Statements(NamedTuple):
     """All that is said about the athlete, by whom."""
 
     options: Facts
-    saved: Sequence[Facts]
+    saved: Sequence[Facts]  # in the order in which they were saved
     files: Sequence[Facts]
 
 
-def resolve_profile(said: Statements, peak_hrs_bpm: Readings, days: Sequence[date]) -> Profile:
-    """`days` are those of the workouts, in order; there is at least one."""
-    today = days[-1].toordinal()
+def resolve_profile(
+    said: Statements,
+    peak_hrs_bpm: Readings,
+    days: Sequence[date],
+    method: Method | None = None,
+    until: date | None = None,
+    latest: date | None = None,
+) -> Profile:
+    """`days` are those of the workouts, in order; there is at least one.
+
+    What was saved after `until` does not exist, except an age, which tells the year of birth. `latest` is the day of
+    the latest result, if that is not the last of the days.
+    """
+    method = method or Method()
+    ordinals = [day.toordinal() for day in days]
+    today, rules = ordinals[-1], BodyRules()
+    result_days = ordinals[: bisect_right(days, latest)] if latest else ordinals
     sex, sex_origin = _sex(said)
     age = _age(said, today)
 
     def in_files(name: str) -> Readings:
-        return readings(said.files, name, FACT_MEASURES[name], today)
+        """An export's undated value is that of the day it was made, which may lie after `until`."""
+        dated = until and readings([fact for fact in said.files if fact.day], name, FACT_MEASURES[name], today)
+        return dated or readings(said.files, name, FACT_MEASURES[name], today)
 
-    def unless_stated(name: str, fallback: History | None) -> History | None:
-        return _stated(said, name, today, fallback) or fallback
+    def stated(name: str, fallback: History | None, *, long_run: bool = False) -> History | None:
+        """The long run leaves out dated values, or they would change the days before them."""
+        if value := getattr(said.options, name):
+            return History((today,), (value,), Origin.OPTION)
+        saved = _known_by(until, [fact for fact in said.saved if getattr(fact, name)], needs_one=not fallback)
+        if long_run:
+            kept = [fact for fact in saved if fact.is_latest or not fact.day or fact.day <= days[0]]
+            saved = kept or ([] if fallback or name != "weight_kg" else saved[:1])
+        return _saved_history(saved, name, result_days, today, fallback) or fallback
 
-    inferred_hr_max = infer_hr_max(in_files("hr_max_bpm"), peak_hrs_bpm, age, today)
-    hr_max = unless_stated("hr_max_bpm", inferred_hr_max) or inferred_hr_max
-    hr_rest = unless_stated("hr_rest_bpm", _smoothed(in_files("hr_rest_bpm"), _HR_REST_SMOOTHING_DAYS))
-    hr_rest = hr_rest or History((today,), (ASSUMED_HR_REST_BPM,), Origin.ASSUMED)
-    reserve_hr_rest_bpm = float(np.sort(hr_rest.over([day.toordinal() for day in days]))[len(days) // 2])
+    inferred_hr_max = infer_hr_max(in_files("hr_max_bpm"), peak_hrs_bpm, age, today, method)
+    hr_max = stated("hr_max_bpm", inferred_hr_max) or inferred_hr_max
+    weights = _smoothed(in_files("weight_kg"), rules.weight_smoothing_days)
+    hr_rests = _smoothed(in_files("hr_rest_bpm"), rules.hr_rest_smoothing_days)
+    assumed_hr_rest = History((today,), (method.level.assumed.hr_rest_bpm,), Origin.ASSUMED)
+    hr_rest = stated("hr_rest_bpm", hr_rests)
+    long_run_hr_rest = stated("hr_rest_bpm", hr_rests, long_run=True) or assumed_hr_rest
+    reserve_hr_rest_bpm = float(np.sort(long_run_hr_rest.over(ordinals))[len(days) // 2])
     check_heart_rate_limits(reserve_hr_rest_bpm, min(hr_max.values))
     return Profile(
         sex=sex,
         sex_origin=sex_origin,
         age_years=age,
-        weight_kg=unless_stated("weight_kg", _smoothed(in_files("weight_kg"), _WEIGHT_SMOOTHING_DAYS)),
-        height_cm=_stated(said, "height_cm", today, None) or _middle(in_files("height_cm")),
+        weight_kg=stated("weight_kg", weights),
+        height_cm=stated("height_cm", None) or _middle(in_files("height_cm")),
         hr_max_bpm=hr_max,
-        hr_rest_bpm=hr_rest,
+        hr_rest_bpm=hr_rest if hr_rest and hr_rest.known_from <= today else assumed_hr_rest,
         reserve_hr_rest_bpm=reserve_hr_rest_bpm,
+        long_run_weight_kg=stated("weight_kg", weights, long_run=True),
     )
 
 
@@ -93,20 +122,50 @@ def _age(said: Statements, today: int) -> History | None:
     return None
 
 
-def _stated(said: Statements, name: str, today: int, fallback: History | None) -> History | None:
-    """What the athlete gave. A dated value rewrites nothing before its day, where anything else is known."""
-    if value := getattr(said.options, name):
-        return History((today,), (value,), Origin.OPTION)
-    always = date.min.toordinal()
-    saved = dict(readings(said.saved, name, FACT_MEASURES[name], always))
-    if not saved or (fallback and min(saved) > today):
+def _known_by(until: date | None, saved: list[Facts], needs_one: bool) -> list[Facts]:
+    """A first answer with no date holds for the whole past where nothing else is known, whenever it was given."""
+    known = [fact for fact in saved if not (until and fact.day and fact.day > until)]
+    if needs_one and saved and saved[0].is_latest and saved[0] not in known:
+        corrections = takewhile(lambda fact: fact.is_latest and fact.day == saved[0].day, saved)
+        return [*corrections, *known]
+    return known
+
+
+def _saved_history(
+    saved: Sequence[Facts], name: str, result_days: Sequence[int], today: int, fallback: History | None
+) -> History | None:
+    """A dated value holds from its day, and changes none before it. One with no date holds from the last result.
+
+    Before them all the fallback holds, or else the one that was saved first, so that a later one leaves it alone.
+    """
+    by_day: dict[int, float] = {}
+    first_start, first_value, is_first = 0, 0.0, True
+    for position, fact in enumerate(saved):
+        start = day = fact.day.toordinal() if fact.day else _ALWAYS
+        if fact.is_latest and (results := bisect_right(result_days, day)):
+            start = result_days[results - 1]
+        # With no result between them, the second of two undated values corrects the first.
+        is_first = not position or (is_first and fact.is_latest and saved[0].is_latest and start == first_start)
+        if is_first:
+            first_start, first_value = start, getattr(fact, name)
+        if any(
+            each.day and not each.is_latest and each.day.toordinal() <= start
+            for each in saved[position + 1 :]
+            if fact.is_latest
+        ):
+            start = day  # a value dated since is the athlete's later word on those days
+        by_day[start] = by_day[day] = getattr(fact, name)
+    if not by_day or (fallback and min(by_day) > today):
         return None
-    first, detail = min(saved), ""
-    if first != always and fallback:
+    first, detail, known_from = min(by_day), "", 0
+    if first != _ALWAYS and fallback:
         earlier = [day for day in fallback.ordinals if day < first] or [first - 1]
-        saved = dict(zip(earlier, fallback.over(earlier).tolist(), strict=True)) | saved
+        by_day |= zip(earlier, fallback.over(earlier).tolist(), strict=True)
         detail = f"before {date.fromordinal(first)}: {fallback.origin}"
-    return History(tuple(saved), tuple(saved.values()), Origin.SAVED, detail)
+    elif first != _ALWAYS:
+        by_day[_ALWAYS], known_from = first_value, 0 if saved[0].is_latest else first
+    ordinals, values = zip(*sorted(by_day.items()), strict=True)
+    return History(ordinals, values, Origin.SAVED, detail, known_from=known_from)
 
 
 def _smoothed(dated: Readings, window_days: int) -> History | None:
