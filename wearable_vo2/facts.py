@@ -35,4 +35,4 @@ class Facts(NamedTuple):
     vendor_running_vo2max: float | None = None  # for comparison only
     vendor_cycling_vo2max: float | None = None
     units: Units | None = None  # as an export's owner prefers them
-    is_latest: bool = False  # saved on `day` with no date, so it holds from the last result before that
+    is_latest: Literal[True] | None = None  # saved on `day` with no date, so it holds from the last result before that

@@ -8,7 +8,7 @@ from wearable_vo2.facts import Facts
 from wearable_vo2.home.profile_draft import edit_profile
 from wearable_vo2.home.profile_edits import add_lab_test, add_race, changes_in_words, remove, set_values
 from wearable_vo2.home.profile_file import load_settings, profile_path
-from wearable_vo2.home.profile_values import FieldError
+from wearable_vo2.profile_values import FieldError
 from wearable_vo2.settings import LabTest, Race, Settings
 
 MARCH = date(2025, 3, 14)

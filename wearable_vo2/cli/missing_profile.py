@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Callable
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -10,6 +11,7 @@ from wearable_vo2.cli.feedback import note
 from wearable_vo2.cli.options import Parsed
 from wearable_vo2.facts import Facts
 from wearable_vo2.measures import AGE, WEIGHT, parse_sex
+from wearable_vo2.profile_values import VALUES
 
 if TYPE_CHECKING:
     from wearable_vo2.analysis import Analysis
@@ -50,3 +52,17 @@ def name_missing_options(analysis: "Analysis", needs_profile: bool) -> None:
     if needs_profile and analysis.is_blocked:
         raise click.UsageError(message)
     note(message)
+
+
+def with_missing_asked(analysis: "Analysis") -> "Analysis":
+    """At a terminal, ask for what stands between the workouts and any estimate at all, and use the answers."""
+    if not (analysis.is_blocked and at_a_terminal()):
+        return analysis
+    note("The files lack these values. To save them for good, use `wearable-vo2 profile`.")
+    while analysis.is_blocked:  # weight comes last, so a runner who also rides is never asked for it
+        value, units = VALUES[analysis.missing[0]], analysis.settings.units
+        answers = value.measure.unit_in(units) if value.measure else " or ".join(value.choices)
+        question = f"{value.label.capitalize()}{' at the last workout' * (value.kind == 'grows')} ({answers})"
+        answer = click.prompt(question, type=Parsed(value.key, partial(value.parse, units=units)), err=True)
+        analysis = analysis.revised(**{value.field: answer})
+    return analysis

@@ -49,7 +49,7 @@ def set_values(draft: Draft, typed: Mapping[str, str]) -> None:
         value = VALUES[key]
         written = typed[key] if value.measure and value.measure.imperial_unit else _plain(stated[key])
         if value.kind == "grows":
-            _set_age(draft, written)
+            _set_age(draft, _plain(stated[key]))
         elif not value.takes_date:
             draft.set(key, written)
         else:
@@ -86,7 +86,7 @@ def remove(draft: Draft, key: str, day: str = "", sport: str = "", distance: str
     """
     key = known_key(key, (*VALUES, *RESULT_LISTS))
     parsers = {"date": _parse_since, "sport": parse_sport, "distance": lambda text: parse_distance_m(text, draft.units)}
-    only = parse_fields({"date": day, "sport": sport, "distance": distance}, parsers)  # type: ignore[arg-type]
+    only = parse_fields({"date": day, "sport": sport, "distance": distance}, parsers)
 
     def is_named(entry: Any) -> bool:
         return (

@@ -161,7 +161,9 @@ def read_dated(entry: Table) -> Facts:
     stated = _fields(entry, _HISTORY)
     if ("date" in stated) == ("saved" in stated):
         raise FieldError({"date": "give either this or saved" if "date" in stated else "a value is needed"}, "missing")
-    return _facts(stated)._replace(day=stated.get("date") or stated["saved"], is_latest="saved" in stated)
+    return _facts(stated)._replace(
+        day=stated.get("date") or stated["saved"], is_latest=True if "saved" in stated else None
+    )
 
 
 def read_lab_test(entry: Table) -> LabTest:

@@ -145,7 +145,7 @@ def _saved_history(
         if fact.is_latest and (results := bisect_right(result_days, day)):
             start = result_days[results - 1]
         # With no result between them, the second of two undated values corrects the first.
-        is_first = not position or (is_first and fact.is_latest and saved[0].is_latest and start == first_start)
+        is_first = not position or bool(is_first and fact.is_latest and saved[0].is_latest and start == first_start)
         if is_first:
             first_start, first_value = start, getattr(fact, name)
         if any(
