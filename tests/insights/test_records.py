@@ -48,6 +48,13 @@ def test_critical_speed_is_found_in_all_out_efforts():
     assert season.critical == pytest.approx((4, 200), rel=0.03)
 
 
+def test_easy_efforts_that_happen_to_lie_on_a_curve_support_no_critical_power():
+    rides = [ride(100 + minutes, minutes, 150 + 18000 / (60 * minutes)) for minutes in (2, 3, 5, 10, 20)]
+    assert bests(analysis_of(rides), "cycling").seasons[-1].critical
+    for stronger in (ride(0, 20, 300), ride(130, 60, 163)):
+        assert bests(analysis_of([*rides, stronger]), "cycling").seasons[-1].critical is None
+
+
 def test_steady_running_supports_no_critical_speed():
     [season] = bests(analysis_of([run(0), run(1, 10, 3.1)])).seasons
     assert season.critical is None

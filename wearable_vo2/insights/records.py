@@ -14,6 +14,7 @@ _LONGEST_BY_QUARTER_DAYS = 456  # 15 months, which reach into six quarters at mo
 _CRITICAL_FROM_S, _CRITICAL_TO_S = 120, 1500
 _FEWEST_CRITICAL_EFFORTS = 3
 _WORST_CRITICAL_FIT = 0.04
+_LEAST_OF_BEST = 0.9
 # What people have above their critical speed or power. Efforts that imply less were not all-out.
 _RESERVE_M, _RESERVE_J = (80, 500), (6000, 40000)
 
@@ -54,14 +55,14 @@ def bests(analysis: Analysis, sport: str = "running") -> Bests:
     quarters = days.astype("datetime64[M]").astype(int) // 3 + 4 * 1970
     by_quarter = efforts.day.max() - efforts.day.min() <= _LONGEST_BY_QUARTER_DAYS
     numbers = quarters if by_quarter else quarters // 4
-    seasons = []
+    seasons, best_so_far = [], dict[float, float]()
     for number in sorted(set(numbers.tolist())):
         season = efforts.where(numbers == number)
-        if season.day.max() < (analysis.inputs.since or date.min).toordinal():
-            continue
         records = _records(season, kind)
-        name = f"{number // 4} Q{number % 4 + 1}" if by_quarter else str(number)
-        seasons.append(Season(name, records, _critical(list(records.values()), kind)))
+        best_so_far |= {length: max(each.work, best_so_far.get(length, 0)) for length, each in records.items()}
+        if season.day.max() >= (analysis.inputs.since or date.min).toordinal():
+            name = f"{number // 4} Q{number % 4 + 1}" if by_quarter else str(number)
+            seasons.append(Season(name, records, _critical(records, best_so_far, kind)))
     return Bests(_records(efforts, kind), seasons)
 
 
@@ -93,16 +94,23 @@ def _records(efforts: Efforts, sport: Sport) -> dict[float, Record]:
     return records
 
 
-def _critical(records: list[Record], sport: Sport) -> Critical | None:
+def _critical(records: dict[float, Record], best_so_far: dict[float, float], sport: Sport) -> Critical | None:
     """work = critical + reserve / time (Monod and Scherrer 1965), over the durations for which that holds.
 
-    None unless the records come from more than one day, lie on the curve, and imply a reserve that people have.
+    None unless the efforts look all-out: they are near the athlete's best, come from more than one day, lie on the
+    curve, imply a reserve that people have, and no longer effort lies above the curve.
     """
-    used = [record for record in records if _CRITICAL_FROM_S <= record.time_s <= _CRITICAL_TO_S]
-    if len(used) < _FEWEST_CRITICAL_EFFORTS or len({record.day for record in used}) < 2:
+    used = {length: each for length, each in records.items() if _CRITICAL_FROM_S <= each.time_s <= _CRITICAL_TO_S}
+    if len(used) < _FEWEST_CRITICAL_EFFORTS or len({each.day for each in used.values()}) < 2:
         return None
-    rates, work = np.array([(1 / record.time_s, record.work) for record in used]).T
+    rates, work, of_best = np.array(
+        [(1 / each.time_s, each.work, each.work / best_so_far[at]) for at, each in used.items()]
+    ).T
     reserve, critical = np.polyfit(rates, work, 1).tolist()
     least, most = _RESERVE_J if sport.by_power else _RESERVE_M
     fits = abs((critical + reserve * rates) / work - 1).max() <= _WORST_CRITICAL_FIT
-    return Critical(critical, reserve) if fits and least <= reserve <= most else None
+    beaten = any(
+        each.work > critical + reserve / each.time_s for each in records.values() if each.time_s > 2 * _CRITICAL_TO_S
+    )
+    is_sound = fits and not beaten and least <= reserve <= most and of_best.mean() >= _LEAST_OF_BEST
+    return Critical(critical, reserve) if is_sound else None
