@@ -10,7 +10,9 @@ _OPTIONS = ("--sex", "female", "--age", 34, "--format", "csv")
 _REPEATS = 5
 _FROM_PYTHON = """
 import sys, timeit
-from wearable_vo2 import analyse, bests, race_times
+from wearable_vo2 import analyse
+from wearable_vo2.insights.races import race_times
+from wearable_vo2.insights.records import bests
 analysis = analyse(sys.argv[1], sex="female", age_years=34)
 print(*(min(timeit.repeat(lambda: call(analysis), number=1)) for call in (race_times, bests)))
 """
