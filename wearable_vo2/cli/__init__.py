@@ -35,6 +35,7 @@ _COMMANDS = {
     "exclude": "exclusions",
     "include": "exclusions",
     "serve": "serve",
+    "team": "team",
     "method": "trend",
     "predict": "predict",
     "equations": "equations",

@@ -36,7 +36,8 @@ def sessions_command(
 
     if page and shows_all:
         raise click.UsageError("--page and --all exclude each other")
-    analysis = request.analyse(needs_profile=False, needs_workout=False)
+    analysis = request.load(needs_workout=False)
+    tell_notes(analysis, needs_profile=False)
     sessions = chosen.select(analysis.sessions)
     if not sessions:
         note(f"No workout matches {chosen.in_words}.")

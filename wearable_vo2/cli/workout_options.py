@@ -33,6 +33,7 @@ method_option = click.option(
 )
 _DAY = Parsed("date", _parse_day)
 _OPTIONS = [
+    click.argument("paths", metavar="[PATH]...", nargs=-1),
     click.option("--sex", type=Parsed("male|female", parse_sex)),
     click.option("--age", "age_years", type=Parsed("years", AGE.parse), help="Age at the last workout."),
     click.option("--weight", "weight_kg", type=Parsed("kg", WEIGHT.parse), help="Such as 72 or 165lb."),
@@ -48,6 +49,7 @@ _OPTIONS = [
     click.option("--until", type=_DAY, help="The result as it would have been at the end of this day."),
     click.option("--since", type=_DAY, help="Hide the rows before this day. No value changes."),
     method_option,
+    home_option,
 ]
 _PASSED_ON = ("min_sessions", "home", "method", "until", "since")
 _FILTERS = {
@@ -76,12 +78,16 @@ class Request(NamedTuple):
         values = {name: value for name, value in self.stated._asdict().items() if value is not None}
         return values | {name: getattr(self, name) for name in _PASSED_ON}
 
-    def analyse(self, *, needs_profile: bool = True, needs_workout: bool = True) -> "Analysis":
-        """Run the pipeline with a progress bar, ask for what is missing, and put the notes on stderr."""
+    def load(self, *, needs_workout: bool = True) -> "Analysis":
+        """The analysis, with a progress bar and nothing else said."""
         from wearable_vo2.pipeline import analyse
 
         with progress_bar() as progress:
-            analysis = analyse(self.paths, progress=progress, needs_workout=needs_workout, **self.keywords)
+            return analyse(self.paths, progress=progress, needs_workout=needs_workout, **self.keywords)
+
+    def analyse(self, *, needs_profile: bool = True) -> "Analysis":
+        """Also ask for what is missing, and put the notes on stderr."""
+        analysis = self.load()
         if needs_profile and (answered := ask_for_missing(analysis, self.stated)):
             analysis = analysis.revised(**answered._asdict())
         tell_notes(analysis, needs_profile)
@@ -94,36 +100,24 @@ def tell_notes(analysis: "Analysis", needs_profile: bool) -> None:
     name_missing_options(analysis, needs_profile)
 
 
-def analysis_options(command: Callable[..., None]) -> Callable[..., None]:
-    """Add the options of `trend` but for --home. The command gets them under the names that `analyse` takes."""
-
-    @wraps(command)
-    def checked(**options: Any) -> None:
-        if options["since"] and options["until"] and options["since"] > options["until"]:
-            raise click.UsageError(f"--since {options['since']} comes after --until {options['until']}")
-        if options["hr_rest_bpm"] and options["hr_max_bpm"]:
-            try:
-                check_heart_rate_limits(options["hr_rest_bpm"], options["hr_max_bpm"])
-            except InputError as error:
-                raise click.UsageError(str(error)) from None
-        command(**options)
-
-    for option in reversed(_OPTIONS):
-        option(checked)
-    return checked
-
-
 def workout_options(command: Callable[..., None]) -> Callable[..., None]:
     """Add PATH and the options of `trend` to a command, which gets them as its first argument, a Request."""
 
-    @click.argument("paths", metavar="[PATH]...", nargs=-1)
-    @analysis_options
-    @home_option
     @wraps(command)
     def with_request(paths: tuple[str, ...], **options: Any) -> None:
         stated = Facts(**{name: options.pop(name) for name in Facts._fields if name in options})
-        command(Request(paths, stated, **{name: options.pop(name) for name in _PASSED_ON}), **options)
+        request = Request(paths, stated, **{name: options.pop(name) for name in _PASSED_ON})
+        if request.since and request.until and request.since > request.until:
+            raise click.UsageError(f"--since {request.since} comes after --until {request.until}")
+        if stated.hr_rest_bpm and stated.hr_max_bpm:
+            try:
+                check_heart_rate_limits(stated.hr_rest_bpm, stated.hr_max_bpm)
+            except InputError as error:
+                raise click.UsageError(str(error)) from None
+        command(request, **options)
 
+    for option in reversed(_OPTIONS):
+        option(with_request)
     return with_request
 
 
