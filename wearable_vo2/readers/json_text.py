@@ -1,3 +1,0 @@
-from wearable_vo2.readers.reading import parse_json
-
-__all__ = ["parse_json"]
