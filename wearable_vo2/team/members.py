@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from wearable_vo2.errors import Flag, InputError
 from wearable_vo2.facts import Facts
 from wearable_vo2.measures import word_key
+from wearable_vo2.profile_values import FACTS
 from wearable_vo2.settings import Settings
 from wearable_vo2.sources.layout import is_hidden
 from wearable_vo2.sources.source import cause_of
@@ -22,15 +23,6 @@ CHART_SCRIPT = "plotly.min.js"  # lies with a team's saved reports, and so tells
 
 _TABLES = (".csv", ".tsv", ".txt", ".xlsx")
 _WORKOUTS = (".fit", ".gpx", ".tcx", ".gz")
-_FACTS_BY_COLUMN = {
-    "sex": "sex",
-    "birth_date": "birth_date",
-    "age": "age_years",
-    "weight_kg": "weight_kg",
-    "height_cm": "height_cm",
-    "hr_max": "hr_max_bpm",
-    "hr_rest": "hr_rest_bpm",
-}
 # Names as typed, then as a disk or a spreadsheet may have changed them.
 _SPELLINGS: tuple[Callable[[str], str], ...] = (
     lambda name: unicodedata.normalize("NFC", name),
@@ -58,10 +50,10 @@ class Member(NamedTuple):
         """Their own profile wins. The roster's weight and heart rates still hold before its first dated ones."""
         unused: dict[str, Any] = {}
         for facts in saved.facts:
-            said = {field for field in _FACTS_BY_COLUMN.values() if getattr(facts, field) is not None}
+            said = {field for field in FACTS if getattr(facts, field) is not None}
             if said & {"age_years", "birth_date"}:
                 said |= {"age_years", "birth_date"}
-            unused |= dict.fromkeys(said - {"weight_kg", "hr_max_bpm", "hr_rest_bpm"} if facts.day else said)
+            unused |= {field: None for field in said if not (facts.day and FACTS[field].takes_date)}
         listed = self.listed._replace(**unused)
         return saved._replace(facts=(listed, *saved.facts)) if any(listed) else saved
 
@@ -121,8 +113,8 @@ def _likely_rosters(paths: Sequence[Path]) -> Iterator["Table"]:
     for path in paths:
         with suppress(InputError):
             table = _read(path)
-            columns = {column for record in table.records for column in record.values}
-            if columns & _FACTS_BY_COLUMN.keys() and "vo2max" not in columns:
+            has_results = any(record.has("vo2max") for record in table.records)
+            if not has_results and any(any(_facts_in(record)) for record in table.records):
                 yield table
 
 
@@ -161,7 +153,8 @@ def _folder_in(record: "Record") -> str:
 
 
 def _facts_in(record: "Record") -> Facts:
-    values: dict[str, Any] = {field: record.values.get(column) for column, field in _FACTS_BY_COLUMN.items()}
+    row = record.values
+    values: dict[str, Any] = {field: row.get(field, row.get(value.key)) for field, value in FACTS.items()}
     if born := values["birth_date"]:
         values |= {"birth_date": date.fromisoformat(born), "age_years": None}
     return Facts(**values)

@@ -7,17 +7,17 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from wearable_vo2.analysis import Analysis, PathLike, TrendDay
 from wearable_vo2.errors import Flag, InputError
-from wearable_vo2.facts import Facts, Origin
+from wearable_vo2.facts import Origin
 from wearable_vo2.home.profile_file import load_settings
 from wearable_vo2.insights.data_quality import best_advice
 from wearable_vo2.insights.headline import headlines
 from wearable_vo2.insights.remedies import Advice
 from wearable_vo2.insights.volume import Week, mean_week
-from wearable_vo2.measures import checked_facts
 from wearable_vo2.method import Method
 from wearable_vo2.model.change import PERIOD_DAYS, Change
 from wearable_vo2.moments import as_day
 from wearable_vo2.pipeline import analyse
+from wearable_vo2.profile_values import stated_facts
 from wearable_vo2.progress import Progress, silently
 from wearable_vo2.settings import Settings
 from wearable_vo2.team.members import Member, find_members
@@ -110,7 +110,7 @@ def analyse_team(
     """
     path = Path(folder).expanduser()
     last, first = (as_day(day) if day else None for day in (until, since))
-    checked_facts(Facts(**defaults))
+    stated_facts(defaults)  # a bad one is the caller's fault, and no athlete's
     terms = Terms(
         method if method is None or isinstance(method, Method) else Method.load(method),
         min_sessions,

@@ -17,11 +17,11 @@ from wearable_vo2.web.athlete import Athlete
 from wearable_vo2.web.failures import Failure, handle_failures
 from wearable_vo2.web.guard import Access, Guard
 from wearable_vo2.web.limits import MAX_BODY_BYTES, MAX_UPLOAD_BYTES, MAX_UPLOAD_FILES, size_in_words
-from wearable_vo2.web.pages import calculator, models, profile, progress, records, report, tables, upload
+from wearable_vo2.web.pages import calculator, models, profile, progress, records, report, sessions, tables, upload
 from wearable_vo2.web.site import ASSETS_URL, Assets, Site, new_site
 from wearable_vo2.web.uploads import discard_abandoned
 
-_ATHLETES_PAGES = (report, upload, profile, progress)
+_ATHLETES_PAGES = (report, sessions, upload, profile, progress)
 _ATHLETES_API = (workouts,)
 _LARGER_BODIES = {
     **dict.fromkeys(("/upload", "/api/upload"), MAX_UPLOAD_BYTES),

@@ -1,28 +1,20 @@
 """The athlete's analysis, kept in memory for as long as what it was made from stands."""
 
-from collections.abc import Callable
 from contextlib import suppress
-from datetime import datetime
 from pathlib import Path
 from typing import Any
 
-from wearable_vo2.analysis import Analysis
+from wearable_vo2.analysis import Analysis, Session
+from wearable_vo2.editing import Edit, confirmed_edit
 from wearable_vo2.errors import InputError
-from wearable_vo2.home.exclusions import exclude_workout, include_workout
-from wearable_vo2.home.profile_draft import Draft, edit_profile
-from wearable_vo2.home.profile_edits import changes_in_words
 from wearable_vo2.home.profile_file import load_settings
 from wearable_vo2.home.synced import INDEX
-from wearable_vo2.insights.naming import NamedWorkout, as_synced
 from wearable_vo2.method import Method
 from wearable_vo2.pipeline import analyse
 from wearable_vo2.settings import Settings
 from wearable_vo2.sources.disk import sources_at
 from wearable_vo2.team.members import Member
 from wearable_vo2.web.memory import Latest, stamps_of
-
-Edit = Callable[[Draft], list[str] | None]
-"""Changes a draft, and may say in sentences what it did."""
 
 
 class Athlete:
@@ -54,35 +46,9 @@ class Athlete:
 
     def analysis(self, **changes: Any) -> Analysis | None:
         """None until there is a workout. `changes` are those of `Analysis.revised`."""
-        return self._analysis_with(load_settings(self._home), **changes)
+        return self.analysis_with(load_settings(self._home), **changes)
 
-    def edit(self, change: Edit) -> list[str]:
-        """Save a change to the profile, unless it clashes with the workouts. Returns what it did, in sentences."""
-        before = {}
-        with edit_profile(self._home) as draft:
-            with suppress(InputError):  # this may be the very change that mends a clash
-                before = self._latest_values(draft.saved)
-            said = change(draft)
-            after = self._latest_values(draft.settings())
-        whose = f"{self.name}'s" if self.name else "Your"
-        effects = [
-            f"{whose} latest {sport} value {_moved(before.get(sport), value)}."
-            for sport, value in after.items()
-            if value != before.get(sport)
-        ]
-        return [*(said or changes_in_words(draft) or ["Nothing to change."]), *effects]
-
-    def workout_at(self, start: datetime) -> NamedWorkout:
-        analysis = self.analysis()
-        return as_synced(start, analysis.sessions if analysis else [])
-
-    def exclude(self, workout: NamedWorkout, note: str) -> list[str]:
-        return self.edit(lambda draft: exclude_workout(draft, workout.start, note, workout.elapsed_s))
-
-    def include(self, workout: NamedWorkout) -> list[str]:
-        return self.edit(lambda draft: include_workout(draft, workout.start, workout.elapsed_s))
-
-    def _analysis_with(self, saved: Settings, **changes: Any) -> Analysis | None:
+    def analysis_with(self, saved: Settings, **changes: Any) -> Analysis | None:
         settings, stamps = self.member.over_the_roster(saved) if self.member else saved, self.stamps()
         as_read = self._as_read.get(stamps, lambda: self._read(settings))
         changes = {name: value for name, value in changes.items() if value is not None}
@@ -98,11 +64,11 @@ class Athlete:
                 return None
             raise
 
-    def _latest_values(self, settings: Settings) -> dict[str, str]:
-        analysis = self._analysis_with(settings)
-        days = [analysis.latest(sport) for sport in analysis.trends] if analysis else []
-        return {day.sport: f"{day.value:.1f}" for day in days if day}
+    def edit(self, change: Edit) -> list[str]:
+        """Save a change to the profile, unless it clashes with the workouts. Returns what it did, in sentences."""
+        said, effects = confirmed_edit(self._home, change, self.analysis_with)
+        return [*said, *effects]
 
-
-def _moved(before: str | None, after: str) -> str:
-    return f"went from {before} to {after}" if before else f"is {after}"
+    def sessions(self) -> list[Session]:
+        analysis = self.analysis()
+        return analysis.sessions if analysis else []

@@ -12,7 +12,7 @@ from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
 from wearable_vo2.errors import InputError
-from wearable_vo2.home.profile_values import FieldError
+from wearable_vo2.profile_values import FieldError
 from wearable_vo2.report import words
 from wearable_vo2.report.cells import printable
 from wearable_vo2.sources.source import cause_of

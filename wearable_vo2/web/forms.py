@@ -8,7 +8,7 @@ from typing import Annotated, Literal, NamedTuple
 from fastapi import Depends, Request, Response
 
 from wearable_vo2.errors import Flag, InputError
-from wearable_vo2.home.profile_values import FieldError, parse_fields
+from wearable_vo2.profile_values import FieldError, parse_fields
 from wearable_vo2.tables.record import Problem
 
 WHOLE_FORM = ""  # in place of a field's name

@@ -3,12 +3,13 @@
 import datetime
 import io
 from collections.abc import Sequence
-from typing import Annotated
+from typing import Annotated, Any
 
 from fastapi import Response
-from pydantic import BaseModel, ConfigDict, Field, GetPydanticSchema, StrictBool, StrictStr
+from pydantic import BaseModel, ConfigDict, Field, GetPydanticSchema, StrictBool, StrictStr, create_model
 from pydantic_core import core_schema
 
+from wearable_vo2.profile_values import VALUES, Value
 from wearable_vo2.report.tabular import write_json
 from wearable_vo2.sports import SPORTS
 from wearable_vo2.web.failures import FieldProblem
@@ -100,27 +101,73 @@ class Synced(BaseModel):
     notes: list[str]
 
 
-class WorkoutChoice(BaseModel):
+class Choice(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
-    start: StrictStr = Field(description="As `sessions` gives it.", examples=["2025-03-14T07:30:00+01:00"])
     excluded: StrictBool
     note: StrictStr = ""
 
 
-class ProfileValues(BaseModel):
-    """As `wearable-vo2 profile` takes them. What is left out stays as it is."""
+class WorkoutChoice(Choice):
+    start: StrictStr = Field(description="As `sessions` gives it.", examples=["2025-03-14T07:30:00+01:00"])
 
-    model_config = ConfigDict(extra="forbid")
 
-    sex: Cell = Field(None, examples=["female"])
-    birth_date: Cell = Field(None, examples=["1988-04-12"])
-    age: Cell = None
-    height: Cell = Field(None, examples=[168])
-    weight: Cell = Field(None, examples=["135 lb"])
-    hr_max: Cell = Field(None, description="With no `date`, it replaces every earlier one.")
-    hr_rest: Cell = None
-    date: Cell = Field(None, description="From when the weight or heart rates hold, or `always`.")
+class RaceTime(BaseModel):
+    distance_m: float
+    time_s: int
+    fastest_s: int
+    slowest_s: int
+    basis: str
+    basis_date: datetime.date | None
+    basis_distance_m: int | None
+    basis_time_s: int | None
+
+
+class Zone(BaseModel):
+    zone: str
+    slowest_mps: float
+    fastest_mps: float
+    lowest_bpm: float | None
+    highest_bpm: float | None
+
+
+class Best(BaseModel):
+    sport: Sport
+    season: str = Field(description="`all` for the records of all time.")
+    effort: str
+    distance_m: float | None
+    time_s: int | None
+    speed_mps: float | None
+    power_w: float | None
+    reserve_m: int | None
+    reserve_j: int | None
+    date: datetime.date | None
+    file: str | None
+
+
+def _field_for(value: Value) -> Any:
+    unit = f"A number is in {value.measure.unit}." if value.measure else ""
+    choices = f"One of: {', '.join(value.choices)}." if value.choices else ""
+    described = Field(None, description=" ".join(filter(None, [value.help, unit, choices])))
+    return (StrictBool | Cell if value.is_switch else Cell, described)
+
+
+ProfileValues = create_model(
+    "ProfileValues",
+    __config__=ConfigDict(extra="forbid"),
+    __doc__="As `wearable-vo2 profile` takes them. What is left out stays as it is.",
+    **{key: _field_for(value) for key, value in VALUES.items()},
+    date=(Cell, Field(None, description="From when the weight or heart rates hold, or `always`.")),
+)
+
+
+def as_typed(values: BaseModel) -> dict[str, str]:
+    """A JSON number is metric whatever the profile's units, so that a program's meaning never changes."""
+    units = {key: value.measure.unit for key, value in VALUES.items() if value.measure and value.measure.imperial_unit}
+    return {
+        key: f"{given} {units[key]}" if key in units and not isinstance(given, str) else str(given)
+        for key, given in values.model_dump(exclude_none=True).items()
+    }
 
 
 class Changes(BaseModel):

@@ -1,4 +1,4 @@
-"""The athlete's side: upload, trend, sessions and profile."""
+"""The athlete's side: trend, sessions, races and profile."""
 
 import asyncio
 from datetime import date
@@ -7,10 +7,17 @@ from typing import Annotated
 
 from fastapi import APIRouter, Depends, HTTPException, Query, Request, Response
 
+from wearable_vo2.editing import choose, choose_all, confirmed_step
+from wearable_vo2.errors import InputError
+from wearable_vo2.home.profile_draft import Step
 from wearable_vo2.home.profile_edits import set_values
-from wearable_vo2.home.profile_values import parse_fields
+from wearable_vo2.insights.races import race_times, training_zones
+from wearable_vo2.insights.records import all_bests
 from wearable_vo2.insights.selection import SessionFilter
 from wearable_vo2.moments import parse_day, parse_start
+from wearable_vo2.naming import as_synced
+from wearable_vo2.profile_values import parse_fields
+from wearable_vo2.report import races
 from wearable_vo2.report.results import SESSION_COLUMNS, session_row, trend_records
 from wearable_vo2.report.tabular import records
 from wearable_vo2.web.api import schemas
@@ -77,17 +84,57 @@ def sessions(site: CurrentSite, days: Days, chosen: Chosen) -> Response:
 
 @router.patch("/sessions")
 def exclude_or_include(site: CurrentSite, choice: schemas.WorkoutChoice) -> schemas.Changes:
-    """Leave one workout out, or let it count again."""
+    """Leave one workout out, or let it count. Including one that is not excluded overrules its rejection."""
     start = parse_fields({"start": choice.start}, {"start": parse_start}, ["start"])["start"]
-    workout = site.athlete.workout_at(start)
+    workout = as_synced(start, site.athlete.sessions())
     if workout.elapsed_s is None:
         raise HTTPException(404, f"no workout starts at {start:%Y-%m-%d %H:%M}")
-    said = site.athlete.exclude(workout, choice.note) if choice.excluded else site.athlete.include(workout)
-    return schemas.Changes(changes=said)
+    change = partial(choose, workouts=[workout], counts=not choice.excluded, note=choice.note)
+    return schemas.Changes(changes=site.athlete.edit(change))
+
+
+@router.patch("/sessions/matching")
+def exclude_or_include_all(site: CurrentSite, chosen: Chosen, choice: schemas.Choice) -> schemas.Changes:
+    """Do so for all that `sessions` lists for the same filter. Rejections are overruled only if it has a `verdict`."""
+    if not any(chosen):
+        raise InputError("give a filter: a date, sport, verdict, device or name", "missing")
+    sessions, counts = site.athlete.sessions(), not choice.excluded
+    change = partial(choose_all, sessions=sessions, chosen=chosen, counts=counts, note=choice.note)
+    return schemas.Changes(changes=site.athlete.edit(change))
+
+
+@router.get("/races", response_model=list[schemas.RaceTime])
+def race_forecasts(
+    site: CurrentSite, days: Days, distance: Annotated[list[str] | None, Query(description="Such as `8km`.")] = None
+) -> Response:
+    """The time that each distance would take; by default from 5 km to the marathon."""
+    analysis = site.athlete.analysis(**days)
+    times = race_times(analysis.whole, distance or ()) if analysis else []
+    return as_the_command_writes(records(races.RACE_COLUMNS, races.race_rows(times)))
+
+
+@router.get("/zones", response_model=list[schemas.Zone])
+def zones(site: CurrentSite, days: Days) -> Response:
+    """Training paces and heart rates."""
+    analysis = site.athlete.analysis(**days)
+    found = training_zones(analysis.whole) if analysis else []
+    return as_the_command_writes(records(races.ZONE_COLUMNS, races.zone_rows(found)))
+
+
+@router.get("/bests", response_model=list[schemas.Best])
+def bests(site: CurrentSite, days: Days) -> Response:
+    """Records of all time and of each season, and critical speed and power."""
+    analysis = site.athlete.analysis(**days)
+    return as_the_command_writes(records(races.BEST_COLUMNS, races.best_rows(all_bests(analysis) if analysis else {})))
 
 
 @router.patch("/profile")
-def set_profile(site: CurrentSite, values: schemas.ProfileValues) -> schemas.Changes:
+def set_profile(site: CurrentSite, values: schemas.ProfileValues) -> schemas.Changes:  # type: ignore[valid-type]
     """Save values about the athlete. If one cannot be used, none is saved."""
-    typed = {key: str(value) for key, value in values.model_dump(exclude_none=True).items()}
-    return schemas.Changes(changes=site.athlete.edit(partial(set_values, typed=typed)))
+    return schemas.Changes(changes=site.athlete.edit(partial(set_values, typed=schemas.as_typed(values))))
+
+
+@router.post("/profile/{step}")
+def undo_or_redo(site: CurrentSite, step: Step) -> schemas.Changes:
+    """Take back the last change to the profile or the exclusions, or make it again."""
+    return schemas.Changes(changes=confirmed_step(site.home, step, site.athlete.analysis_with))

@@ -138,7 +138,11 @@
     follow(panel.parentElement, panel.dataset.job).catch(() => location.reload());
   }
   // A notice is of its moment: reloading should not bring it back.
-  if (new URLSearchParams(location.search).has("notice")) history.replaceState(null, "", location.pathname);
+  const address = new URL(location);
+  if (address.searchParams.has("notice")) {
+    address.searchParams.delete("notice");
+    history.replaceState(null, "", address.pathname + address.search);
+  }
   // A refusal takes the address of its form, since the Back button cannot return to the answer to a post.
   if (document.querySelector("meta[name=answers-a-form]")) history.replaceState(null, "", document.referrer || "/");
 })();
