@@ -36,7 +36,7 @@ PROFILE_COLUMNS = {"age_years": "age", "height_cm": "height_cm", "hr_max_bpm": "
 WITHOUT = {
     "the trend's change": {"trend_share": 0},
     "headroom": {"headroom_share": 0},
-    "fading": {"fade_per_year": 0, "fade_per_doubling": 0},
+    "fading": {"fade_per_year": 0, "fade_per_idle_year": 0, "fade_per_doubling": 0},
     "the allowance for training": {"marathon_slowing": 0},
 }
 CHOICES = {"trend_share": (0, 0.25, 0.5, 1), "headroom_share": (0, 0.5, 1), "fade_per_year": (0, 0.02, 0.04)}
@@ -52,6 +52,11 @@ class Trial(NamedTuple):
     def forecast(self, **rules: Any) -> RaceTime:
         method = replace(self.eve.method, races=self.eve.method.races._replace(**rules))
         return race_times(self.eve._replace(inputs=self.eve.inputs._replace(method=method)), self.distance_m)[0]
+
+    def thinned(self, keep_every: int) -> "Trial":
+        logbook = self.eve.inputs.logbook
+        inputs = self.eve.inputs._replace(logbook=logbook._replace(entries=logbook.entries[::keep_every]))
+        return self._replace(eve=self.eve._replace(inputs=inputs).revised())
 
     def daniels_s(self) -> float:
         latest = self.eve.latest("running")
@@ -132,6 +137,7 @@ def main(data: Path) -> None:
         row("Riegel, from the last best effort", errors([trial.riegel_s() for trial in tried], tried)),
         row("Daniels, with the trend as VDOT", errors([trial.daniels_s() for trial in tried], tried)),
         *(our_row(f"Without {name}", tried, **rules) for name, rules in WITHOUT.items()),
+        our_row("From a third of the workouts", [trial.thinned(3) for trial in tried]),
         our_row(f"With the bests of fewer than {FEWEST_RIVALS} other runs as well", every),
     ]
     people = sorted({trial.person for trial in tried})

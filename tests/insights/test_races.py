@@ -67,6 +67,13 @@ def test_an_effort_is_carried_by_half_of_the_trends_change():
     assert ratio[0] / ratio[1] == pytest.approx(0.9**0.5, abs=0.015)
 
 
+def test_months_without_running_slow_the_time_and_widen_the_range():
+    race = run(0, **TEN_KM_IN_40)
+    kept_up, idle = (ten_km([race, *(run(n, hr_bpm=None) for n in range(first, 301, 10))]) for first in (10, 300))
+    assert idle.time_s / kept_up.time_s == pytest.approx(1.04, abs=0.005)
+    assert idle.slowest_s / idle.time_s > 1.09 > 1.07 > kept_up.slowest_s / kept_up.time_s
+
+
 def test_an_effort_over_a_year_old_gives_way():
     assert ten_km([run(0, **TEN_KM_IN_40), run(400, hr_bpm=None)]).rests_on.day == day(400)
 
@@ -132,6 +139,14 @@ def test_zones_agree_with_daniels_table():
     threshold = next(zone for zone in training_zones(analysis) if zone.name == "Threshold")
     assert 1000 / threshold.fastest_mps == pytest.approx(255, abs=1)
     assert (threshold.lowest_bpm, threshold.highest_bpm) == (168, 173)
+
+
+@settings(max_examples=30, derandomize=True, deadline=None)
+@given(st.lists(st.tuples(st.integers(0, 900), st.integers(3, 90), st.floats(0.3, 8)), min_size=1, max_size=6))
+def test_any_history_gives_longer_times_for_longer_races_or_none(runs):
+    times = race_times(analysis_of([run(*each) for each in runs]))
+    assert [time.time_s for time in times] == sorted(time.time_s for time in times)
+    assert all(600 < time.fastest_s < time.time_s < time.slowest_s for time in times)
 
 
 def test_a_cyclist_gets_no_race_times():

@@ -47,4 +47,4 @@ def test_a_break_and_a_weight_share_one_sentence():
     slower = [run(number, speed_mps=2.7) for number in range(127, 176, 2)]
     weights = [Facts(day(number), weight_kg=kg) for number, kg in ((0, 70), (120, 76))]
     sentence = why(analysis_of(steady_runs() + slower, PROFILE._replace(weight_kg=None), saved=tuple(weights)))
-    assert "from 6 weeks without a run (to 6 May 2024) and your weight rose from 70 kg to 76 kg" in sentence
+    assert "went 6 weeks without a run (to 6 May 2024) and your weight rose from 70 kg to 76 kg" in sentence

@@ -1,11 +1,16 @@
 import sys
+from typing import TYPE_CHECKING
 
 import click
 
+from wearable_vo2.cli.feedback import note, with_remedy
 from wearable_vo2.cli.options import format_option
 from wearable_vo2.cli.workout_options import Request, workout_options
 from wearable_vo2.errors import InputError
 from wearable_vo2.report.tabular import Format, write_rows
+
+if TYPE_CHECKING:
+    from wearable_vo2.analysis import Analysis
 
 _RACE_HINT = "A race result narrows the ranges: `wearable-vo2 profile --race 10k 48:30 --date DATE`."
 
@@ -30,7 +35,7 @@ def races_command(request: Request, distances: tuple[str, ...], zones: bool, out
     from wearable_vo2.insights.races import distances_m, race_form
     from wearable_vo2.report import races, words
 
-    analysis = request.analyse(needs_profile=False)
+    analysis = _analysis(request)
     try:
         wanted_m = distances_m(distances, analysis.settings.units)
     except InputError as error:
@@ -60,7 +65,7 @@ def bests_command(request: Request, output_format: Format) -> None:
     from wearable_vo2.insights.records import all_bests
     from wearable_vo2.report import races, words
 
-    analysis = request.analyse(needs_profile=False)
+    analysis = _analysis(request)
     if not (found := all_bests(analysis)):
         raise InputError("records need an outdoor run of 1 km or more, or a ride with a power meter")
     if output_format != "table":
@@ -69,3 +74,11 @@ def bests_command(request: Request, output_format: Format) -> None:
     display = words.Display.of(analysis.settings.units)
     tables = [races.bests_table(bests, sport, display) for sport, bests in found.items()]
     races.print_parts([*tables, f"{races.BESTS_NOTE} If a record is wrong, `exclude` its workout."], sys.stdout)
+
+
+def _analysis(request: Request) -> "Analysis":
+    """With its notes, but no word of a missing sex or age, which these results do not need."""
+    analysis = request.load()
+    for text in analysis.notes:
+        note(with_remedy(text))
+    return analysis

@@ -17,6 +17,8 @@ from wearable_vo2.workout import Series
 
 _LEFT_OUT = NOT_DONE | {Rejection.EXCLUDED}
 _NEIGHBOURS = 20  # the workouts that one is compared with
+_FEWEST_TO_DOUBT = 4  # workouts; among fewer, the slow ones are as likely to be the odd ones
+_JOGGING_VDOT = 20
 _HIGHEST_VDOT = 87  # the world records are worth 85 or 86
 _SHORTEST_AEROBIC_S = 300
 
@@ -54,11 +56,13 @@ class Efforts(NamedTuple):
         np.maximum.at(best, owner, score)
         is_race, rules = np.array(flagged, bool), analysis.method.races
         usual, others = _among_neighbours(best)
+        is_trusted = is_race | (len(best) < _FEWEST_TO_DOUBT)
         if by_power:
-            believed = best <= rules.believed_power * usual
+            believed = is_trusted | (best <= rules.believed_power * usual) | (usual == 0)
         else:
+            usual = usual.clip(min=_JOGGING_VDOT)
             limit = _believed_ratios(np.array(strides, bool), others, rules) * usual
-            believed = (best <= _HIGHEST_VDOT) & (is_race | (best <= limit))
+            believed = (best <= _HIGHEST_VDOT) & (is_trusted | (best <= limit))
         columns = (owner, np.array(days, np.intp)[owner], table["rung"], time_s, work, hr_bpm, score, usual[owner])
         return cls(list(sessions), *columns, is_race[owner]).where(believed[owner])
 

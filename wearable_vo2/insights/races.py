@@ -29,6 +29,7 @@ DISTANCES_M = (5000.0, 10000.0, 21097.5, 42195.0)
 TRAINING_WEEKS = 12
 
 _SHORTEST_M, _LONGEST_M = 800, 50_000  # Daniels' formula knows neither sprints nor ultras
+_WALKING_VDOT = 10  # a stretch with long stops in it says nothing of racing
 _Z_80 = 1.2816
 _NEAR_BEST, _PULSE_DAYS = 0.04, 3  # the efforts whose pulses tell how hard the best one was
 # Rules of thumb: the training that a distance asks for, and the share of the marathon's slowing with none of it.
@@ -122,8 +123,12 @@ class RaceForm:
         self._diary = Diary.of(analysis, RUNNING.name)
         self.day = max([analysis.until or analysis.last_day, *(race.day for race in analysis.settings.races)])
         self.training = self._training(self.day)
+        run_days = np.array([*(day.toordinal() for day, *_ in self._diary.workouts), self.day.toordinal()])
+        idle_days = (np.diff(run_days, prepend=run_days[0]) - self._rules.idle_after_days).clip(min=0)
+        self._idle = run_days, idle_days.cumsum() / DAYS_PER_YEAR
 
         efforts = Efforts.of(analysis, RUNNING.name)
+        efforts = efforts.where(efforts.score > _WALKING_VDOT)
         newest = max([efforts.day.max(initial=0), *(race.day.toordinal() for race in analysis.settings.races)])
         self._efforts = efforts.where(newest - efforts.day <= self._rules.last_days)
         self._entered = [
@@ -165,32 +170,27 @@ class RaceForm:
         return zones
 
     def _level(self, distance_m: float) -> _Level:
-        """Races come first, unless a later effort has beaten them; then efforts; then the trend."""
+        """Races come first, unless a later effort has beaten them; then hard efforts and older races; then the trend."""
+        rules = self._rules
         efforts, values = self._ranked(distance_m)
         races = [race for race in self._entered if race.day.toordinal() >= self._first_day]
         races += self._flagged(efforts, values, {race.day for race in races})
         if races:
-            raced = self._from_races(races, distance_m)
             later = np.flatnonzero(efforts.day > max(race.day for race in races).toordinal())[:1]
             beaten = [self._from_effort(efforts, at, values[at], distance_m) for at in later]
-            return max([raced, *beaten])._replace(log_sd=raced.log_sd)
-        levels = (
-            [self._from_races(self._entered, distance_m)._replace(log_sd=self._rules.effort_sd)]
-            if self._entered
-            else []
-        )
+            return max([self._from_races(races, distance_m), *beaten])
+        hard, rough = [], []
+        if self._entered:
+            hard.append(self._from_races(self._entered, distance_m)._replace(log_sd=rules.effort_sd))
         if len(values):
             headroom = self._headroom(efforts, values)
-            level = self._from_effort(efforts, 0, values[0], distance_m, min(headroom, self._rules.most_headroom))
-            if headroom <= self._rules.most_headroom or levels:
-                return max([level, *levels])
-            levels = [level._replace(basis=Basis.EASY_RUNS, log_sd=self._rules.trend_sd)]
-        elif levels:
-            return levels[0]
+            level = self._from_effort(efforts, 0, values[0], distance_m, min(headroom, rules.most_headroom))
+            if hard or headroom <= rules.most_headroom:
+                hard.append(level)
+            rough.append(level._replace(basis=Basis.EASY_RUNS, log_sd=rules.trend_sd))
         if self._vo2max:
-            typical = math.log(self._rules.typical_ratio * self._vo2max)
-            levels.append(_Level(typical, self._rules.trend_sd, Basis.TREND))
-        return max(levels)
+            rough.append(_Level(math.log(rules.typical_ratio * self._vo2max), rules.trend_sd, Basis.TREND))
+        return max(hard or rough)
 
     def _ranked(self, distance_m: float) -> tuple[Efforts, Series]:
         """Each run's most telling effort for this distance and its value today, best first."""
@@ -253,9 +253,12 @@ class RaceForm:
         )
 
     def _fading(self, days: Integers | int, from_m: Series | float, to_m: float) -> tuple[Series, Series]:
-        """What an effort loses with its age, and with its distance from the race's."""
+        """What an effort loses with its age and the breaks since, and with its distance from the race's."""
         years = (self.day.toordinal() - np.asarray(days)) / DAYS_PER_YEAR
-        return self._rules.fade_per_year * years, self._rules.fade_per_doubling * abs(np.log2(from_m / to_m))
+        run_days, idle_years = self._idle
+        idle = idle_years[-1] - np.interp(days, run_days, idle_years)
+        by_age = self._rules.fade_per_year * years + self._rules.fade_per_idle_year * idle
+        return by_age, self._rules.fade_per_doubling * abs(np.log2(from_m / to_m))
 
     def _fresh_log_vdot(self, race: Race, slowed_over_m: float) -> float:
         """As if it had been run with all the training that it asked for."""

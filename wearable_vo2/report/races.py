@@ -155,7 +155,7 @@ def _training(form: RaceForm, longest: RaceTime, display: words.Display) -> str:
     race = _distance_name(longest.distance_m, display).lower()
     weekly, at_once = (display.distance(distance_m, 0) for distance_m in form.training)
     return (
-        f"In your last {TRAINING_WEEKS} weeks you ran {weekly} a week and at most {at_once} at once. "
+        f"In the {TRAINING_WEEKS} weeks to your last run you did {weekly} a week and at most {at_once} at once. "
         f"Long races ask for more, so the {race} time allows {longest.slowing:.0%} for fading."
     )
 

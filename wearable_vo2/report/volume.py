@@ -51,7 +51,7 @@ def why_changed(analysis: Analysis, sport: str, change: Change | None, display: 
     window_days = analysis.method.window_days
     clauses = [
         *_training(diary, SPORTS[sport], first, last, window_days, display),
-        *_breaks(diary, SPORTS[sport], first if change.difference > 0 else last, 2 * window_days),
+        *_breaks(diary, SPORTS[sport], change, last, window_days),
         *_weight(analysis, first, last),
     ]
     if not clauses:
@@ -73,12 +73,15 @@ def _amount(week: Week, sport: Sport, display: words.Display) -> float:
     return round(week.distance_m / display.length_m) if sport.on_foot else round(week.duration_s / 3600, 1)
 
 
-def _breaks(diary: Diary, sport: Sport, lower: date, days: int) -> Iterator[str]:
+def _breaks(diary: Diary, sport: Sport, change: Change, last: date, days: int) -> Iterator[str]:
     """One that the lower of the two values may still show."""
-    longest = diary.longest_break(lower, days)
+    if change.difference > 0:
+        verb, longest = "built up again after", diary.longest_break(change.since.date, days)
+    else:
+        verb, longest = "went", diary.longest_break(last, min(2 * days, (last - change.since.date).days))
     if longest and longest.days >= _SHORTEST_BREAK_DAYS:
         span = words.time_span(longest.days)
-        yield f"you came back from {span} without a {sport.noun} (to {words.day(longest.until - timedelta(1))})"
+        yield f"you {verb} {span} without a {sport.noun} (to {words.day(longest.until - timedelta(1))})"
 
 
 def _weight(analysis: Analysis, first: date, last: date) -> Iterator[str]:
