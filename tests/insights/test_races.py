@@ -106,6 +106,10 @@ def test_the_range_holds_the_race_that_it_rests_on(results):
     assert time.fastest_s < time.time_s < time.slowest_s
 
 
+def test_an_entered_ultra_says_nothing_of_road_races():
+    assert ten_km([run(0, **TEN_KM_IN_40)], races=(Race(day(1), 160000, 30 * 3600),)).basis is Basis.EFFORT
+
+
 def test_a_later_effort_can_beat_an_entered_race():
     time = ten_km([*steady_runs(), run(83, **TEN_KM_IN_40)], races=(Race(day(20), 10000, 2700),))
     assert time.time_s == pytest.approx(2400, rel=0.005)

@@ -121,7 +121,8 @@ class RaceForm:
         analysis = analysis.whole
         self._analysis, self._rules = analysis, analysis.method.races
         self._diary = Diary.of(analysis, RUNNING.name)
-        self.day = max([analysis.until or analysis.last_day, *(race.day for race in analysis.settings.races)])
+        entered = [race for race in analysis.settings.races if race.distance_m <= _LONGEST_M]
+        self.day = max([analysis.until or analysis.last_day, *(race.day for race in entered)])
         self.training = self._training(self.day)
         run_days = np.array([*(day.toordinal() for day, *_ in self._diary.workouts), self.day.toordinal()])
         idle_days = (np.diff(run_days, prepend=run_days[0]) - self._rules.idle_after_days).clip(min=0)
@@ -129,11 +130,9 @@ class RaceForm:
 
         efforts = Efforts.of(analysis, RUNNING.name)
         efforts = efforts.where(efforts.score > _WALKING_VDOT)
-        newest = max([efforts.day.max(initial=0), *(race.day.toordinal() for race in analysis.settings.races)])
+        newest = max([efforts.day.max(initial=0), *(race.day.toordinal() for race in entered)])
         self._efforts = efforts.where(newest - efforts.day <= self._rules.last_days)
-        self._entered = [
-            race for race in analysis.settings.races if newest - race.day.toordinal() <= 2 * self._rules.last_days
-        ]
+        self._entered = [race for race in entered if newest - race.day.toordinal() <= 2 * self._rules.last_days]
         self._first_day = newest - self._rules.last_days
 
         latest = analysis.latest(RUNNING.name)
@@ -170,7 +169,7 @@ class RaceForm:
         return zones
 
     def _level(self, distance_m: float) -> _Level:
-        """Races come first, unless a later effort has beaten them; then hard efforts and older races; then the trend."""
+        """Races, unless a later effort has beaten them; else hard efforts and older races; else the trend."""
         rules = self._rules
         efforts, values = self._ranked(distance_m)
         races = [race for race in self._entered if race.day.toordinal() >= self._first_day]

@@ -152,6 +152,8 @@ def _basis(times: Sequence[RaceTime], display: words.Display) -> str:
 def _training(form: RaceForm, longest: RaceTime, display: words.Display) -> str:
     if longest.slowing < _NOTABLE_SLOWING:
         return ""
+    if not form.training.longest_m:
+        return "With no runs on record, the long races' times allow for little training."
     race = _distance_name(longest.distance_m, display).lower()
     weekly, at_once = (display.distance(distance_m, 0) for distance_m in form.training)
     return (
