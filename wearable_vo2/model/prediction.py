@@ -8,12 +8,13 @@ from typing import NamedTuple
 import numpy as np
 
 from wearable_vo2.errors import Flag, InputError
-from wearable_vo2.facts import Facts, Sex
-from wearable_vo2.measures import HR_MAX, HR_REST, VO2MAX, Measure, check_heart_rate_limits, checked_facts
+from wearable_vo2.facts import Sex
+from wearable_vo2.measures import HR_MAX, HR_REST, VO2MAX, Measure, check_heart_rate_limits
 from wearable_vo2.method import Method
 from wearable_vo2.method.level import Assumptions
 from wearable_vo2.model import level
 from wearable_vo2.model.index import log_index, reserve_used
+from wearable_vo2.profile_values import stated_facts
 from wearable_vo2.quality.work import grade_factor
 from wearable_vo2.sports import Sport
 
@@ -82,7 +83,7 @@ class _Effort(NamedTuple):
 
 
 def _body_of(person: Person) -> level.Body:
-    sex = checked_facts(Facts(**person._asdict())).sex
+    sex = stated_facts(person._asdict()).sex
     bmi = level.body_mass_index(person.weight_kg, person.height_cm) if person.weight_kg and person.height_cm else None
     return level.Body(sex, person.age_years, bmi, person.hr_rest_bpm)
 

@@ -1,3 +1,0 @@
-from wearable_vo2.research.predictors import SHIPPED
-
-__all__ = ["SHIPPED"]
