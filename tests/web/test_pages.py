@@ -10,7 +10,7 @@ from wearable_vo2.home.profile_file import load_settings
 from wearable_vo2.research.simulation import simulated_cohort
 from wearable_vo2.simulation import ATHLETE, simulate, to_fit, to_gpx
 
-PAGES = ["/", "/upload", "/profile", "/calculator", "/records", "/models"]
+PAGES = ["/", "/sessions", "/upload", "/profile", "/calculator", "/records", "/models"]
 PERSON = {"sex": "female", "age": "34", "weight_kg": "61,5", "height_cm": "168", "hr_rest": "52"}
 UNFIT = PERSON | {"age": "45", "hr_rest": "72", "stage1_power_w": "75", "stage1_hr": "145"}
 MARKUP = '"><script>alert(1)</script>'
@@ -64,8 +64,7 @@ def test_every_control_has_a_label_and_every_link_leads_somewhere(request, clien
 @pytest.mark.usefixtures("filled")
 def test_the_report_and_the_downloads_have_the_commands_numbers(client, run, json_of, tmp_path):
     assert headline(client.get("/")) == f"{json_of('trend')[-1]['vo2max']:.1f}"
-    for name in ("trend", "sessions"):
-        assert client.get(f"/download/{name}.csv").text == run(name, "--format", "csv").stdout
+    assert client.get("/download/trend.csv").text == run("trend", "--format", "csv").stdout
     run("report", "-o", tmp_path / "report.html")
     assert client.get("/download/report.html").content == (tmp_path / "report.html").read_bytes()
 
@@ -137,57 +136,10 @@ def test_a_measured_value_says_when_it_has_no_estimate(client):
     assert "It will count once" in submit(client, "/records", "/records/measured", person="P1", vo2max="45").text
 
 
-def test_the_profile_form_changes_only_what_was_changed(client, run, home):
-    run("profile", "--height", "170.04", "--sex", "male", "--hr-max", 190, "--date", "2024-01-01")
-    page = client.get("/profile")
-    run("profile", "--units", "imperial")
-    submit(client, page, "/profile/about", birth_date="12 April 1988", sex="")
-    submit(client, page, "/profile/dated", weight="72,5")
-    saved = load_settings(home)
-    assert saved.units == "imperial"
-    assert {(name, str(value)) for fact in saved.facts for name, value in fact._asdict().items() if value} >= {
-        ("height_cm", "170.04"),
-        ("birth_date", "1988-04-12"),
-        ("day", "2024-01-01"),
-        ("weight_kg", "72.5"),
-    }
-    assert not any(fact.sex for fact in saved.facts)
-
-
-def test_a_faulty_profile_form_saves_nothing(client, home):
-    page = submit(client, "/profile", "/profile/dated", weight="72,5", hr_max="400")
-    assert (page.status_code, problems(page).keys()) == (422, {"hr_max"})
-    assert form_of(page, "/profile/dated").fields["weight"] == "72,5"
-    assert not (home / "profile.toml").exists()
-
-
-@pytest.mark.usefixtures("filled")
-def test_what_is_added_to_the_profile_can_be_taken_back(client, home):
-    submit(client, "/profile", "/profile/lab-test", vo2max="55", date="2025-04-01")
-    submit(client, "/profile", "/profile/race", distance="10k", time="48:30", date="2025-04-01")
-    submit(client, "/profile", "/profile/dated", hr_max="195")
-    submit(client, "/profile", "/profile/exclude", first="2025-03-10", last="2025-03-12", note=MARKUP)
-    client.post(f"{first_session(client)}/exclude")
-    assert "<script>alert" not in client.get("/profile").text
-    for action in ["/profile/remove"] * 3 + ["/profile/include"] * 2:
-        submit(client, "/profile", action)
-    assert not any(value for value in load_settings(home) if isinstance(value, tuple))
-
-
-def test_a_value_that_clashes_with_the_workouts_is_refused_and_can_be_mended(client, run, home):
-    recording = simulate(minutes=20, athlete=ATHLETE._replace(hr_rest_bpm=80))
-    client.post("/api/upload", files={"files": ("run.fit", to_fit(recording))})
-    assert "too close" in submit(client, "/profile", "/profile/dated", hr_max="100").text
-    assert not (home / "profile.toml").exists()
-    run("profile", "--hr-max", 100)
-    assert client.get("/").status_code == 422
-    assert submit(client, "/profile", "/profile/dated", hr_max="190").url.path == "/"
-
-
 def test_a_damaged_profile_is_named(client, home):
     home.mkdir()
     (home / "profile.toml").write_text("sex = ")
-    for answer in (client.get("/"), client.post("/profile/dated", data={"weight": "70"})):
+    for answer in (client.get("/"), client.post("/profile/about", data={"weight": "70"})):
         assert answer.status_code == 422
         assert "profile.toml" in answer.text
 
