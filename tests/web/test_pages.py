@@ -6,9 +6,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from lxml import html
 
-from wearable_vo2.home.profile_file import load_settings
 from wearable_vo2.research.simulation import simulated_cohort
-from wearable_vo2.simulation import ATHLETE, simulate, to_fit, to_gpx
+from wearable_vo2.simulation import simulate, to_gpx
 
 PAGES = ["/", "/sessions", "/upload", "/profile", "/calculator", "/records", "/models"]
 PERSON = {"sex": "female", "age": "34", "weight_kg": "61,5", "height_cm": "168", "hr_rest": "52"}

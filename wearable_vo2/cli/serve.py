@@ -44,8 +44,8 @@ def serve_command(
     from wearable_vo2.web.guard import Access
     from wearable_vo2.web.server import Server, address_of, listen
 
-    if team and (demo or home):
-        raise click.UsageError(f"--team and {'--demo' if demo else '--home'} each choose what to serve; give one")
+    if team and demo:
+        raise click.UsageError("for a simulated team, write one with `demo --team FOLDER` and serve that")
     if roster and not team:
         raise click.UsageError("--roster needs --team")
     loaded = Method.load(method) if method else None
@@ -58,7 +58,7 @@ def serve_command(
 
             home = cleanup.enter_context(demo_home())
         if team:
-            app = create_team_app(team.expanduser(), access, method=loaded, roster=roster)
+            app = create_team_app(team.expanduser().absolute(), access, method=loaded, roster=roster)
         else:
             app = create_app(home_folder(home), access, method=loaded, is_demo=demo)
         server, address = Server(app), address_of(listener)

@@ -52,6 +52,8 @@ def file_stem(member: Member) -> str:
 
 
 def weekly_in_words(overview: SportOverview) -> str:
+    if not overview.week.duration_s:
+        return "none"
     hours = f"{overview.week.duration_s / 3600:.1f} h"
     return f"{overview.week.distance_m / 1000:.0f} km, {hours}" if SPORTS[overview.sport].on_foot else hours
 

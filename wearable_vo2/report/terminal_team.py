@@ -31,7 +31,7 @@ def _rows(team: Team, athlete: Overview) -> Iterator[Row]:
     ago = f"{words.count((team.day - last).days, 'day')} ago" if last else ""
     if not athlete.sports:
         yield (name, "", "none", *[""] * len(PERIOD_DAYS), "", ago)
-    for sport in athlete.sports:
+    for sport in athlete.main_sports:
         day = sport.latest
         value = f"{'~' * (day.vo2max is None)}{day.value:.1f} ±{day.margin:.1f}" if day else "none"
         changes = (_change(sport.changes.get(period)) for period in PERIOD_DAYS)

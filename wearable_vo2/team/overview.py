@@ -1,5 +1,6 @@
 """Where each athlete of a team stands: little enough to keep for hundreds of them."""
 
+import os
 from collections.abc import Callable, Iterator, Mapping
 from datetime import date
 from pathlib import Path
@@ -66,6 +67,11 @@ class Overview(NamedTuple):
     problem: str = ""  # why they have no value
     notes: tuple[str, ...] = ()
 
+    @property
+    def main_sports(self) -> tuple[SportOverview, ...]:
+        """Without those that have no value and are no longer done, unless there is no other."""
+        return tuple(each for each in self.sports if each.latest or each.week.duration_s) or self.sports[:1]
+
 
 class Team(NamedTuple):
     name: str
@@ -108,7 +114,7 @@ def analyse_team(
     Only an overview of each is kept; `each` is called with every full analysis. `defaults` are `analyse`'s profile
     values, such as `sex`, for those whose profile, roster row and files all lack them.
     """
-    path = Path(folder).expanduser()
+    path = Path(folder).expanduser().absolute()
     last, first = (as_day(day) if day else None for day in (until, since))
     stated_facts(defaults)  # a bad one is the caller's fault, and no athlete's
     terms = Terms(
@@ -157,10 +163,17 @@ def analysis_of(member: Member, saved: Settings, terms: Terms) -> Analysis:
 def overview_of(member: Member, terms: Terms, each: Callable[[Member, Analysis], object] | None = None) -> Overview:
     try:
         analysis = analysis_of(member, load_settings(member.home), terms)
+        overview = _overview(member, analysis, terms)
     except InputError as error:
-        return Overview(member, problem=Flag(str(error), error.code, error.field), notes=member.notes)
+        return Overview(member, problem=Flag(_within_team(str(error), member), error.code), notes=member.notes)
+    except Exception as error:  # a fault of ours on one odd history must not cost the coach all the others
+        return Overview(member, problem=Flag(f"could not be analysed ({type(error).__name__}: {error})", "failed"))
     if each:
         each(member, analysis)
+    return overview
+
+
+def _overview(member: Member, analysis: Analysis, terms: Terms) -> Overview:
     valued = {headline.day.sport: headline for headline in headlines(analysis)}
     sports = []
     for sport in dict.fromkeys([*valued, *analysis.trends]):
@@ -177,8 +190,13 @@ def overview_of(member: Member, terms: Terms, each: Callable[[Member, Analysis],
         last_workout=max((day for day in days if day <= terms.day), default=None),
         advice=best_advice(analysis),
         problem=_problem(analysis, has_a_value=bool(valued)),
-        notes=(*member.notes, *analysis.notes),
+        notes=(*member.notes, *(_within_team(note, member) for note in analysis.notes)),
     )
+
+
+def _within_team(text: str, member: Member) -> str:
+    """The folders above the team's may name the coach, in a page that is passed on."""
+    return text.replace(f"{member.home.parent}{os.sep}", "")
 
 
 def _problem(analysis: Analysis, *, has_a_value: bool) -> str:
