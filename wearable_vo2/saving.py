@@ -11,6 +11,7 @@ from pathlib import Path
 from wearable_vo2.errors import InputError
 
 _DRAFT_SUFFIX = ".part"
+_LONGEST_WRITE_S = 600
 _NO_ROOM = (errno.ENOSPC, errno.EFBIG, errno.EDQUOT)
 _WAITS_FOR_A_READER_S = (0.02, 0.1, 0.3, 0.6, 1.0)
 _ON_WINDOWS = os.name == "nt"
@@ -40,10 +41,11 @@ def write_atomically(path: Path, content: bytes) -> None:
 
 
 def remove_drafts(folder: Path, of: str = "") -> None:
-    """What a kill left of the files whose names begin so. Only safe under the lock that guards their writing."""
-    for draft in folder.glob(f".{of}*{_DRAFT_SUFFIX}"):
+    """What a kill left: of the files whose names begin so, whose lock the caller holds, and of any long ago."""
+    for draft in folder.glob(f".*{_DRAFT_SUFFIX}"):
         with suppress(OSError):
-            draft.unlink()
+            if draft.name.startswith(f".{of}") or time.time() - draft.stat().st_mtime > _LONGEST_WRITE_S:
+                draft.unlink()
 
 
 @contextmanager

@@ -8,6 +8,7 @@ import sys
 from datetime import date
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from tests.exports import (
@@ -58,21 +59,8 @@ def test_a_second_run_changes_nothing_and_no_file_is_decoded_twice(tmp_path, hom
     archive = write(tmp_path / "export.zip", zipped(strava_export([0, 1])))
     sync([archive])
     stored = contents(home)
-    assert (sync([archive]), contents(home)) == ((0, 2, 0, 0, []), stored)
+    assert (sync([archive])[:6], contents(home)) == ((0, 2, 0, 0, [], None), stored)
     assert (len(summaries(collect([], home))), len(decoded)) == (2, 2)
-
-
-def test_the_last_sync_that_added_anything_can_be_taken_back_once(tmp_path, home, run):
-    sync([write(tmp_path / "own", fits([0, 1]))])
-    before = collect([], home)
-    weighed = apple_record("BodyMass", 99, "kg", FIRST_START)
-    wrong = write(tmp_path / "other.zip", zipped(apple_export([2, 3, 4], weighed)))
-    sync([wrong])
-    sync([wrong])
-    assert "no longer count: 3" in run("sync", "--undo").stdout
-    assert (run("sync", "--undo").exit_code, run("sync").exit_code) == (1, 2)
-    assert collect([], home) == before
-    assert sync([wrong]).new == 3
 
 
 def test_the_original_file_is_kept_once_however_it_is_packed(tmp_path, home):
@@ -92,6 +80,57 @@ def test_an_apple_workout_is_known_by_its_stored_record(tmp_path, home):
     shutil.rmtree(os.environ["XDG_CACHE_HOME"])
     stored = contents(home)
     assert (sync([export])[:2], contents(home)) == ((0, 1), stored)
+
+
+def test_an_apple_workout_keeps_its_recorded_samples_and_route(tmp_path, home):
+    export = apple_export([0])
+    sync([write(tmp_path, export)])
+    (stored,) = (home / "workouts").iterdir()
+    with np.load(stored) as kept:
+        assert kept["route/0"].tobytes() == export["apple_health_export/workout-routes/route_0.gpx"]
+        assert kept["records/HeartRate"]["value"] == pytest.approx(workout().hr_bpm)
+        assert b"HKWorkoutActivityTypeRunning" in kept["xml/0"].tobytes()
+
+
+def test_files_keep_the_names_they_came_with_but_no_address_or_place(tmp_path, home, run):
+    files = {"jo.doe+run@mail.example.co.uk_12.fit": fits([0])["0.fit"], "jo@example.com.fit": fits([1])["1.fit"]}
+    sync([write(tmp_path / "garmin.zip", zipped(files))])
+    for day in 2, 3:
+        sync([write(tmp_path / str(day) / "run.fit", to_fit(workout(day)))])
+    names = {entry.file for entry in collect([], home).entries}
+    assert names == {"garmin.zip/athlete_12.fit", "garmin.zip/athlete.fit", "run.fit", "run (2).fit"}
+    options = "--sex", "female", "--age", 34
+    run("report", tmp_path / "garmin.zip", "-o", tmp_path / "report.html", *options)
+    shown = run("sessions", tmp_path / "garmin.zip", "--format", "csv", *options).output
+    assert "example.co" not in shown + (tmp_path / "report.html").read_text() + (home / "synced.json").read_text()
+    assert str(tmp_path) not in (home / "synced.json").read_text()
+
+
+def test_a_home_as_a_path_holds_what_counts_and_its_loose_files(tmp_path, home, run):
+    sync([write(tmp_path / "kept", fits([0]))])
+    sync([write(tmp_path / "wrong", fits([1]))])
+    run("sync", "--undo")
+    write(home / "workouts", fits([2]))
+    assert [Path(entry.file).name for entry in collect([home], tmp_path).entries] == ["0.fit", "2.fit"]
+    assert sync([write(tmp_path / "more", fits([2, 3]))], beside=[home])[:2] == (1, 1)
+
+
+@pytest.mark.parametrize("newer_days", [[0, 1], [0, 1, 9]])
+def test_values_corrected_in_a_newer_export_win_until_it_is_taken_back(tmp_path, home, run, newer_days):
+    old = strava_export([0, 1])
+    new = strava_export(newer_days, "70 kg")
+    new["profile.csv"] = new["profile.csv"].replace("Female", "Male")
+    new["general_preferences.csv"] = new["general_preferences.csv"].replace("1990", "1980").replace("188", "200")
+    write(tmp_path, {"old": old, "new": new})
+    assert [sync([tmp_path / name]).held for name in ("old", "new")] == [(), ()]
+
+    def values(*paths):
+        profile = analyse(paths).profile
+        return profile.sex, profile.age_years, profile.hr_max_bpm, profile.weight_kg.values[-1]
+
+    assert values() == values(tmp_path / "old", tmp_path / "new") == values(tmp_path / "new")
+    run("sync", "--undo")
+    assert values() == values(tmp_path / "old")
 
 
 def test_a_better_copy_is_known_and_takes_over(tmp_path, home):
@@ -128,7 +167,7 @@ def test_a_full_disk_leaves_the_home_as_it_was(tmp_path, home, monkeypatch, writ
     before, writes, more = collect([], home), iter(range(9)), write(tmp_path / "more", fits([1, 2]))
     with monkeypatch.context() as patch:
         patch.setattr(os, "fsync", fsync)
-        with pytest.raises(InputError, match="no space left"):
+        with pytest.raises(InputError, match="the disk is full"):
             sync([more])
     assert collect([], home) == before
     assert sync([more]).new == 2
@@ -138,7 +177,9 @@ def test_a_killed_sync_leaves_nothing_behind_once_repeated(tmp_path, home):
     source = write(tmp_path, fits(range(5)))
     assert subprocess.run([sys.executable, "-c", KILLED_AFTER_TWO_FILES, source]).returncode == 9
     assert collect([], home).entries == []
+    write(home / ".synced.json.x.part", "{")
     assert (sync([source]).new, len(list((home / "workouts").iterdir()))) == (5, 5)
+    assert list(home.rglob("*.part")) == []
 
 
 def test_runs_at_once_each_add_their_part(tmp_path, home):
@@ -149,14 +190,7 @@ def test_runs_at_once_each_add_their_part(tmp_path, home):
     assert len(summaries(collect([], home))) == 20
 
 
-def test_the_first_stored_format_still_opens(tmp_path):
-    intake = collect([], Path(__file__).parent / "samples" / "home-1")
-    found = [(one.sport, one.name, one.elapsed_s, one.temperature_c) for one in summaries(intake)]
-    assert (found, intake.notes) == ([("hiking", "Up the hill", 1500, 8), ("running", "", 1500, 15)], [])
-    assert stated(intake, "weight_kg") == {(date(2025, 3, 4), 72)}
-
-
-@pytest.mark.parametrize(("index", "complaint"), [('{"version": 2}', "newer wearable-vo2"), ('{"vers', "damaged")])
+@pytest.mark.parametrize(("index", "complaint"), [('{"version": 3}', "newer wearable-vo2"), ('{"vers', "damaged")])
 def test_an_index_that_cannot_be_read_is_refused_and_kept(run, tmp_path, home, index, complaint):
     write(home / "synced.json", index)
     for result in run("sync", write(tmp_path, fits([0]))), run("trend"):

@@ -38,7 +38,7 @@ def test_an_account_export_gives_workouts_and_history_zipped_or_not(take):
         assert stated(intake, "vendor_running_vo2max") == {(date(2025, 3, 1), 50.75)}
         assert stated(intake, "vendor_cycling_vo2max") == {(date(2025, 3, 2), 47)}
         assert stated(intake, "hr_max_bpm") == {(last, 191)}
-        assert (stated(intake, "sex"), stated(intake, "birth_date")) == ({(last, "male")}, {(last, date(1990, 11, 12))})
+        assert (stated(intake, "sex"), stated(intake, "birth_date")) == ({(None, "male")}, {(None, date(1990, 11, 12))})
 
 
 def test_a_damaged_table_is_named_and_the_rest_counts(take):

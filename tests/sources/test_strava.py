@@ -79,8 +79,8 @@ def test_the_profile_is_dated_at_the_last_workout(take):
     intake = take(strava_export([0, 6], weight="158.7 lb"))
     last = date(2025, 3, 10)
     assert [stated(intake, name) for name in ("sex", "birth_date", "weight_kg", "hr_max_bpm")] == [
-        {(last, "female")},
-        {(last, date(1990, 11, 12))},
+        {(None, "female")},
+        {(None, date(1990, 11, 12))},
         {(last, 72.0)},
         {(last, 188)},
     ]

@@ -3,9 +3,9 @@
 A `Source` is read into a `Reading`, which is boiled down to a `Digest`, whose entries join the `Logbook`.
 """
 
-from wearable_vo2.intake.collection import collect, load_workout, logbook_of
-from wearable_vo2.intake.logbook import Logbook, LogEntry
+from wearable_vo2.intake.collection import collect, joined, load_workout, logbook_of
+from wearable_vo2.intake.logbook import Logbook, LogEntry, shown_name
 
 Entry, Intake = LogEntry, Logbook
 
-__all__ = ["Entry", "Intake", "LogEntry", "Logbook", "collect", "load_workout", "logbook_of"]
+__all__ = ["Entry", "Intake", "LogEntry", "Logbook", "collect", "joined", "load_workout", "logbook_of", "shown_name"]

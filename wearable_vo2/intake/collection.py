@@ -11,7 +11,7 @@ from pathlib import Path
 from wearable_vo2.errors import InputError
 from wearable_vo2.intake import cache
 from wearable_vo2.intake.duplicates import with_duplicates_marked
-from wearable_vo2.intake.logbook import Digest, Logbook, LogEntry, facts_in
+from wearable_vo2.intake.logbook import Digest, Logbook, LogEntry, facts_in, shown_name
 from wearable_vo2.method import Method
 from wearable_vo2.method.filters import Filters
 from wearable_vo2.progress import Progress, silently
@@ -30,48 +30,63 @@ _NOTHING_SYNCED = "No PATH was given and nothing has been synced into {}: give a
 
 def collect(paths: Paths, home: Path, progress: Progress = silently, filters: Filters | None = None) -> Logbook:
     """Read these files, folders and archives or, with none, what was synced. Bad input becomes notes, not errors."""
-    if not paths:
-        return _collect_synced(home, progress, filters)
-    sources, notes = survey(paths)
+    sources, notes = survey(paths, home)
     digests = digests_of(sources, progress, filters)
+    logbook = logbook_from(digests)
+    if not paths and not logbook.entries:
+        notes = [_NOTHING_SYNCED.format(home)]
+    return logbook._replace(notes=notes + logbook.notes + empty_path_notes(paths, digests))
+
+
+def logbook_from(digests: Sequence[Digest]) -> Logbook:
     entries = entries_in(digests)
-    return Logbook(entries, facts_in(digests), notes + notes_on(entries) + empty_path_notes(paths, digests))
+    return Logbook(entries, facts_in(digests), notes_on(entries), digests)
 
 
 def logbook_of(workouts: Iterable[Workout], filters: Filters | None = None) -> Logbook:
     """Of workouts that a program already holds."""
     filters = filters or Method().filters
-    entries = [LogEntry(f"workout {number}", summarise(workout, filters)) for number, workout in enumerate(workouts, 1)]
-    return Logbook(with_duplicates_marked(entries), [], [])
+    entries = (LogEntry(f"workout {number}", summarise(each, filters)) for number, each in enumerate(workouts, 1))
+    return logbook_from([Digest(entry.file, "", [entry], [], recording=entry.file) for entry in entries])
+
+
+def joined(logbooks: Sequence[Logbook]) -> Logbook:
+    """As if they had been collected together, with the notes of the last."""
+    if len(logbooks) == 1:
+        return logbooks[0]
+    return logbook_from([digest for each in logbooks for digest in each.digests])._replace(notes=logbooks[-1].notes)
 
 
 def load_workout(paths: Paths, home: Path, file: str, start_unix_s: float, progress: Progress = silently) -> Workout:
     """The samples, which the cache does not keep, behind an entry that `collect` gave for the same paths."""
-    from wearable_vo2.home.synced import load_synced
     from wearable_vo2.sources.archives import unpacked
     from wearable_vo2.sources.reading import labelled, read_source
 
     workouts: list[Workout] = []
-    for source in survey(paths)[0] if paths else load_synced(home).sources():
-        if file.startswith(source.name):
+    for source in survey(paths, home)[0]:
+        if file.startswith(shown_name(source.name)):
             with unpacked(source, progress) as inside:
-                for own in (each for each in inside if each.name == file and not each.problem):
+                for own in (each for each in inside if shown_name(each.name) == file and not each.problem):
                     workouts += labelled(read_source(own), own.labels).workouts
     if not workouts:
         raise InputError(f"{file}: the workout is no longer there")
     return min(workouts, key=lambda workout: abs(workout.start_unix_s - start_unix_s))
 
 
-def survey(paths: Paths) -> tuple[list[Source], list[str]]:
-    """The sources at these paths, each once, and a note for each path that is not there."""
+def survey(paths: Paths, home: Path) -> tuple[list[Source], list[str]]:
+    """The sources at these paths, each once, and a note for each path that is not there. With none, the home's."""
+    if not paths:
+        from wearable_vo2.home.synced import load_synced
+
+        return load_synced(home).sources(), []
     sources: dict[str, Source] = {}
     notes = []
-    for path in map(os.fspath, paths):
+    for path in _as_text(paths):
         try:
-            for source in sources_at(path):
+            for source in _sources_at(path):
                 if source.stamp not in sources or source.labels:
                     sources[source.stamp] = source
-        except (OSError, ValueError) as error:
+        except (OSError, ValueError, InputError) as error:
             notes.append(f"{path}: {cause_of(error)}")
     return list(sources.values()), _collapsed(notes)
 
@@ -85,6 +100,8 @@ def digests_of(sources: Sequence[Source], progress: Progress, filters: Filters |
         if source.problem:
             entry = LogEntry(source.name, None, source.problem)
             found[place] = [Digest(source.name, source.export, [entry], [], passing=source.passing)]
+        elif source.kind == "table" and source.carried is not None:
+            found[place] = [Digest(source.name, source.export, [], list(source.carried), routine=True)]
         elif not found[place] and source.kind in CONTAINERS:
             found[place] = _read_container(source, progress, filters)
         elif not found[place]:
@@ -100,7 +117,8 @@ def digests_of(sources: Sequence[Source], progress: Progress, filters: Filters |
 
 
 def entries_in(digests: Sequence[Digest]) -> list[LogEntry]:
-    return with_duplicates_marked([entry for digest in digests for entry in digest.entries])
+    entries = [entry for digest in digests for entry in digest.entries]
+    return with_duplicates_marked([e._replace(file=shown_name(e.file)) if "@" in e.file else e for e in entries])
 
 
 def notes_on(entries: Sequence[LogEntry]) -> list[str]:
@@ -119,9 +137,15 @@ def notes_on(entries: Sequence[LogEntry]) -> list[str]:
 def empty_path_notes(paths: Paths, digests: Sequence[Digest]) -> list[str]:
     """For each folder or archive that gave nothing, not even a problem."""
     files = {digest.file for digest in digests if digest.entries}
-    others = [path for path in map(os.fspath, paths) if path not in files and os.path.exists(path)]
+    others = [path for path in _as_text(paths) if path not in files and os.path.exists(path)]
     names = sorted(map(os.path.abspath, files)) if others else []
-    return _collapsed([f"{path}: holds no workout" for path in others if not _any_within(path, names)])
+    return _collapsed(
+        [
+            f"{path}: holds no workout"
+            for path in others
+            if not (_any_within(path, names) or (names and _is_a_home(path)))
+        ]
+    )
 
 
 def _read(sources: Sequence[Source], progress: Progress, filters: Filters) -> list[Digest]:
@@ -165,16 +189,24 @@ def _any_within(path: str, sorted_names: Sequence[str]) -> bool:
 
 
 def _collapsed(notes: list[str]) -> list[str]:
+    notes = list(map(shown_name, notes))
     if len(notes) <= _MOST_FILE_NOTES + 1:
         return notes
     return [*notes[:_MOST_FILE_NOTES], f"... and {len(notes) - _MOST_FILE_NOTES:,} more files with a problem"]
 
 
-def _collect_synced(home: Path, progress: Progress, filters: Filters | None) -> Logbook:
-    from wearable_vo2.home.synced import load_synced
+def _sources_at(path: str) -> list[Source]:
+    """A home holds what counts of its syncs, beside any files that were put there by hand."""
+    if not _is_a_home(path):
+        return sources_at(path)
+    from wearable_vo2.home.synced import is_stored_file, load_synced
 
-    synced = load_synced(home)
-    digests = digests_of(synced.sources(), progress, filters)
-    entries = entries_in(digests)
-    facts = list(dict.fromkeys([*synced.facts, *facts_in(digests)]))
-    return Logbook(entries, facts, notes_on(entries) if entries else [_NOTHING_SYNCED.format(home)])
+    return load_synced(Path(path)).sources() + [each for each in sources_at(path) if not is_stored_file(each.path)]
+
+
+def _is_a_home(path: str) -> bool:
+    return not path.endswith((".fit", ".gz")) and os.path.isfile(f"{path}/synced.json")  # noqa: PTH113
+
+
+def _as_text(paths: Paths) -> list[str]:
+    return [os.fspath(path) for path in paths]

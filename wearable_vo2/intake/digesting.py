@@ -1,11 +1,13 @@
 """The work done on one source, in whichever process."""
 
+from collections.abc import Sequence
 from itertools import chain
 
 import numpy as np
 
 from wearable_vo2.deflate import zlib
 from wearable_vo2.errors import UnreadableError
+from wearable_vo2.facts import Facts
 from wearable_vo2.intake.logbook import Digest, LogEntry
 from wearable_vo2.method.filters import Filters
 from wearable_vo2.quality.summary import summarise
@@ -32,12 +34,14 @@ def digest(source: Source, filters: Filters) -> Digest:
         problem = f"could not be read ({type(error).__name__}: {error})"
         return Digest(file, export, [LogEntry(file, None, problem)], [], passing=True)
     entries = entries or [LogEntry(file, None, reading.why_empty or reading.damage or "holds no workout")]
-    recording = "".join(map(_fingerprint, as_recorded.workouts))
+    recording = "".join(_fingerprint(workout, as_recorded.facts) for workout in as_recorded.workouts)
     return Digest(file, export, entries, list(reading.facts), reading.routine, recording)
 
 
-def _fingerprint(workout: Workout) -> str:
-    checksum = zlib.crc32(f"{workout.sport} {workout.indoor} {workout.assisted} {workout.utc_offset_s}".encode())
+def _fingerprint(workout: Workout, facts: Sequence[Facts]) -> str:
+    checksum = zlib.crc32(
+        f"{workout.sport} {workout.indoor} {workout.assisted} {workout.utc_offset_s} {facts}".encode()
+    )
     checksum = zlib.crc32(np.array([workout.total_distance_m, *chain(*workout.pauses_s)], dtype=float).data, checksum)
     for channel in vars(workout).values():
         if isinstance(channel, np.ndarray):

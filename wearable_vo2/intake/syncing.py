@@ -1,24 +1,39 @@
 """Copying new workouts and facts into the athlete's home."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager
-from datetime import date
+import hashlib
+import os
+import re
+from collections.abc import Mapping, Sequence
+from contextlib import ExitStack
+from datetime import date, datetime
+from functools import partial
+from itertools import chain, count
 from pathlib import Path
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
-from filelock import FileLock, Timeout
-
-from wearable_vo2.errors import InputError
+from wearable_vo2.deflate import gzip
+from wearable_vo2.errors import InputError, UnreadableError
+from wearable_vo2.facts import Facts
 from wearable_vo2.home.folder import home_folder
-from wearable_vo2.home.stored_files import remove_drafts, store_all
-from wearable_vo2.home.synced import Labelling, Synced, can_restore_earlier, load_synced, restore_earlier, save_synced
+from wearable_vo2.home.profile_file import load_settings
+from wearable_vo2.home.synced import WORKOUTS, StoredFile, Sync, Synced, load_synced, save_synced
 from wearable_vo2.intake import cache
 from wearable_vo2.intake.collection import Paths, digests_of, empty_path_notes, entries_in, notes_on, survey
-from wearable_vo2.intake.logbook import Digest, facts_in, last_days
+from wearable_vo2.intake.history import Effect, changing, effect
+from wearable_vo2.intake.logbook import Digest, facts_in, last_days, shown_name, side_facts
+from wearable_vo2.intake.people import Person, people_in, signature
 from wearable_vo2.method import Method
 from wearable_vo2.progress import Progress, silently
+from wearable_vo2.saving import write_atomically
+from wearable_vo2.sources.apple import STORED_AS_ARRAYS
 from wearable_vo2.sources.archives import unpacked
-from wearable_vo2.sources.source import Source, cause_of
+from wearable_vo2.sources.layout import vendor_named
+from wearable_vo2.sources.source import Source, cause_of, content_of, file_name, local_day
+from wearable_vo2.workers import in_parallel, shared_workers
+
+_GZIP_MAGIC = b"\x1f\x8b"
+_FORMAT_SUFFIX = re.compile(r"(\.(?:fit|gpx|tcx|json))(?:\.gz)?$")
+_MOST_PATHS_LISTED = 3
 
 
 class SyncResult(NamedTuple):
@@ -27,104 +42,214 @@ class SyncResult(NamedTuple):
     skipped: int  # files that should have held a workout and did not
     new_facts: int  # profile values from beside the workouts, such as a day's weight
     notes: list[str]
+    number: int | None = None  # in the history; None if it changed nothing
+    held: Sequence[Sync] = ()  # what seems to be other people's: stored, but not counted until it is restored
+    skipped_files: Sequence[str] = ()  # each with its cause
 
 
-def sync(paths: Paths, home: str | Path | None = None, progress: Progress = silently) -> SyncResult:
+def sync(
+    paths: Paths,
+    home: str | Path | None = None,
+    progress: Progress = silently,
+    *,
+    beside: Paths = (),
+    uploaded_as: Mapping[str, str] | None = None,
+) -> SyncResult:
     """Take in whatever these files, folders and archives hold that the home does not. Nothing is ever deleted.
 
+    The workouts at `beside` are the athlete's already. `uploaded_as` gives the names that the user knows the paths by.
     Raises InputError if they hold neither a workout nor a fact, or if the home cannot be written; it is then as it was.
     """
-    folder = home_folder(home)
+    folder, paths = home_folder(home), [paths] if isinstance(paths, str | os.PathLike) else list(paths)
     load_synced(folder)  # a damaged index is better refused before the work than after it
-    sources, notes = survey(paths)
-    with ExitStack() as open_archives:
+    sources, notes = survey(paths, folder) if paths else ([], [])
+    with ExitStack() as open_archives, shared_workers():
         sources = [inner for source in sources for inner in open_archives.enter_context(unpacked(source, progress))]
-        found = digests_of(sources, progress)
-        entries = entries_in(found)
-        notes += notes_on(entries) + empty_path_notes(paths, found)
-        workouts = sum(entry.summary is not None for entry in entries)
-        if not workouts and not facts_in(found):
-            raise InputError("; ".join(notes) or "no workout found")
-        try:
-            with _locked(folder, progress):
-                added = _take_in(sources, found, load_synced(folder), progress)
-        except OSError as error:
-            raise InputError(f"cannot sync into {folder}: {cause_of(error)}. What it held is unchanged") from None
-    skipped = len(entries) - workouts + added.skipped
-    return added._replace(known=len(entries) - added.new - skipped, skipped=skipped, notes=notes + added.notes)
+        digests = digests_of(sources, progress)
+        entries = entries_in(digests)
+        notes += notes_on(entries) + empty_path_notes(paths, digests)
+        if not any(digest.recording or digest.facts for digest in digests):
+            raise InputError("; ".join(notes) or "no workout found", "no_workout")
+        own = digests_of(survey(beside, folder)[0], progress) if beside else []
+        with changing(folder, progress) as synced:
+            arrival = _Arrival(synced, own, _Names(paths, uploaded_as), progress)
+            arrival.take_in(list(zip(sources, digests, strict=True)))
+    added = arrival.added or Sync(0, "counted")
+    skipped = [f"{entry.file}: {entry.problem}" for entry in entries if not entry.summary] + arrival.failures
+    known = len(entries) - added.workouts - len(skipped) - arrival.held_workouts
+    counts = added.workouts, known, len(skipped), added.new_facts
+    return SyncResult(*counts, notes + arrival.failures, added.number or None, tuple(arrival.held), tuple(skipped))
 
 
-def undo_sync(home: str | Path | None = None, progress: Progress = silently) -> int:
-    """Take back the last sync that added anything, and return how many files it had added.
+class _Names:
+    """The names that files keep: from the given file or folder down, with nothing of where that was."""
 
-    They no longer count, but stay in the home's `workouts/`, since their source may be gone.
-    """
-    folder = home_folder(home)
-    with _locked(folder, progress):
-        if not can_restore_earlier(folder):
-            raise InputError("there is no sync to take back; only the last one can be, and once")
-        files = len(load_synced(folder).files)
-        restore_earlier(folder)
-        return files - len(load_synced(folder).files)
+    def __init__(self, paths: Paths, uploaded_as: Mapping[str, str] | None) -> None:
+        given = [os.fspath(path) for path in paths]
+        self._own = dict(uploaded_as or {path: file_name(os.path.abspath(path)) for path in given})  # noqa: PTH100
+        self._own |= {os.path.normpath(path): name for path, name in self._own.items()}
+        self.by: Literal["command", "upload"] = "command" if uploaded_as is None else "upload"
+
+    def of(self, source: Source) -> str:
+        ends = [len(source.name), *(end.start() for end in re.finditer(r"[/\\#]", source.name))]
+        end = next((end for end in ends if source.name[:end] in self._own), None)
+        name = source.name if end is None else self._own[source.name[:end]] + source.name[end:]
+        return shown_name(name.replace("\\", "/").lstrip("/"))
 
 
-@contextmanager
-def _locked(home: Path, progress: Progress) -> Iterator[None]:
-    """The system releases the lock of a killed process, so waiting for it is safe."""
-    home.mkdir(parents=True, exist_ok=True, mode=0o700)
-    lock = FileLock(home / ".sync.lock")
-    while not lock.is_locked:
-        try:
-            lock.acquire(timeout=1)
-        except Timeout:
-            progress("Waiting for another sync", 0, 1)
+class _Arrival:
+    """One sync being taken in. Every distinct recording is stored, so that no judgement of ours can lose a file."""
+
+    def __init__(self, synced: Synced, beside: Sequence[Digest], names: _Names, progress: Progress) -> None:
+        self._synced, self._beside, self._names, self._progress = synced, beside, names, progress
+        self._before = digests_of(synced.sources(), progress)
+        self.added: Sync | None = None
+        self.held: list[Sync] = []
+        self.held_workouts = 0
+        self.failures: list[str] = []
+
+    def take_in(self, arrived: Sequence[tuple[Source, Digest]]) -> None:
+        before = self._synced
+        own, *strangers = self._people([digest for _, digest in arrived])
+        for person in [own, *strangers]:
+            theirs = set(map(id, person.digests))
+            if brought := [(source, digest) for source, digest in arrived if id(digest) in theirs]:
+                self._add(brought) if person is own else self._hold(brought, person)
+        if self._synced != before:
+            save_synced(self._synced)
+
+    def _people(self, arrived: Sequence[Digest]) -> list[Person]:
+        """The athlete first: whoever the home and the saved profile describe, or else has the most workouts."""
+        export = self._synced.export
+        saved = Digest("", export, [], list(load_settings(self._synced.home).facts))
+        own = [digest._replace(export=export) for digest in [*self._before, *self._beside, saved]]
+        seen = {signature(digest) for digest in own if digest.recording}
+        # More of what was once confirmed needs no second confirmation, even after a birthday.
+        seen = {
+            (d, s, born and born + years, h, "") for d, s, born, h, folder in seen if not folder for years in (-1, 0, 1)
+        }
+        confirmed = [digest for digest in arrived if not digest.export and signature(digest) in seen]
+        others = set(map(id, confirmed))
+        digests = [*own, *(digest for digest in arrived if id(digest) not in others)]
+        first, *strangers = people_in(digests, entries_in(digests), export)
+        return [first._replace(digests=first.digests + confirmed), *(each for each in strangers if _has_any(each))]
+
+    def _add(self, brought: Sequence[tuple[Source, Digest]]) -> None:
+        before = self._synced
+        after = self._with_sync(brought, "")
+        gain = effect(after, before, self._progress, self._beside)
+        # Without the lost files that were just stored again, the home had fewer than its index says.
+        lost = {digest.file for digest in self._before if digest.entries and not digest.recording}
+        found_again = sum(not after.source(file).problem for file in after.counted_files() if file.name in lost)
+        if not gain.is_nothing or _settled(after) != _settled(before):
+            self.added = _described(after.syncs[-1], gain)
+            self._synced = after.with_changed(self.added)
+        if found_again:
+            added = self.added or Sync(0, "counted")
+            self.added = added._replace(workouts=added.workouts + found_again)
+
+    def _hold(self, brought: Sequence[tuple[Source, Digest]], person: Person) -> None:
+        before = self._synced
+        after = self._with_sync(brought, person.difference)
+        held = _described(after.syncs[-1], effect(after, before, self._progress))._replace(state="held back")
+        alike = [
+            each
+            for each in before.syncs
+            if (each.state, each.files, each.facts) == (held.state, held.files, held.facts)
+        ]
+        self._synced = before if alike else after.with_changed(held)
+        self.held.append(alike[0] if alike else held)
+        self.held_workouts += person.workouts
+
+    def _with_sync(self, brought: Sequence[tuple[Source, Digest]], doubt: str) -> Synced:
+        digests = [digest for _, digest in brought]
+        days = last_days(digests)
+        # Of two exports that come together, the newer has the last word.
+        brought = sorted(brought, key=lambda pair: (bool(pair[0].labels), days.get(pair[0].export, date.min)))
+        stored = self._stored([pair for pair in brought if pair[1].recording])
+        files = {
+            file.name: file._replace(labels=source.labels)
+            for source, digest in brought
+            if (file := stored.get(digest.recording))
+        }
+        paths = list(
+            dict.fromkeys(re.split("[/#]", self._names.of(s))[0] for s, d in brought if d.recording or d.facts)
+        )
+        if more := paths[_MOST_PATHS_LISTED:]:
+            paths[_MOST_PATHS_LISTED:] = [f"{len(more):,} more"]
+        now = datetime.now().astimezone().replace(microsecond=0)
+        sync = Sync(0, "counted", now, self._names.by, paths, doubt=doubt, as_of=max(days.values(), default=date.min))
+        facts = [fact for table in side_facts(digests) for fact in table]
+        return self._synced.with_sync(sync, files.values(), facts)
+
+    def _stored(self, workouts: Sequence[tuple[Source, Digest]]) -> dict[str, StoredFile]:
+        """The file of each recording, written if the home has none. The copies need no second decoding."""
+        synced = self._synced
+        by_name = {file.name: file for file in synced.counted_files()}
+        files = {each.recording: by_name[each.file] for each in self._before if each.recording}
+        elsewhere = {digest.recording for digest in self._beside}
+        unknown = {
+            digest.recording: (source, digest)
+            for source, digest in workouts
+            if (not (file := files.get(digest.recording)) and digest.recording not in elsewhere)
+            or (file and source.kind == "part" and file.stored.endswith(STORED_AS_ARRAYS))
+        }
+        names = {file.stored: file.name for file in synced.files}
+        taken, copies = set(names.values()), []
+        results = in_parallel(partial(_store, synced.home), list(unknown.values()), threads=True)
+        for done, (stored, (source, digest)) in enumerate(zip(results, unknown.values(), strict=True), 1):
+            self._progress("Storing workouts", done, len(unknown))
+            if isinstance(stored, UnreadableError):
+                self.failures.append(shown_name(f"{source.name}: {stored}"))
+                continue
+            poorer = files.get(digest.recording)
+            name = poorer.name if poorer else names.get(stored) or _unused(self._names.of(source), taken)
+            taken.add(name)
+            files[digest.recording] = StoredFile(stored, name)
+            copy = synced.source(StoredFile(stored, name, source.labels))
+            copies.append((copy, [digest._replace(file=name, export=copy.export)]))
+        cache.remember(copies, Method().filters)
+        return files
+
+
+def _has_any(person: Person) -> bool:
+    return any(digest.recording or digest.facts for digest in person.digests)
+
+
+def _described(sync: Sync, gain: Effect) -> Sync:
+    return sync._replace(workouts=gain.workouts, first_day=gain.first_day, last_day=gain.last_day, new_facts=gain.facts)
+
+
+def _settled(synced: Synced) -> set[Facts]:
+    """The facts that hold once newer ones have corrected older ones."""
+    return set(facts_in([Digest("", "", [], facts) for facts in synced.counted_facts()]))
+
+
+def _unused(name: str, taken: set[str]) -> str:
+    folder, slash, last = name.rpartition("/")
+    stem, dot, suffix = last.partition(".")
+    numbered = (f"{folder}{slash}{stem} ({number}){dot}{suffix}" for number in count(2))
+    return next(each for each in chain([name], numbered) if each not in taken)
+
+
+def _store(home: Path, workout: tuple[Source, Digest]) -> str | UnreadableError:
+    """Its name in `workouts/`, or why it can no longer be read. The name is a hash, so a repeat does no harm."""
+    source, digest = workout
     try:
-        yield
-    finally:
-        lock.release()
+        content, suffix = _stored_form(source)
+    except (OSError, UnreadableError) as error:
+        return UnreadableError(cause_of(error))
+    start_unix_s = next(entry.summary.start_unix_s for entry in digest.entries if entry.summary)
+    name = f"{local_day(start_unix_s, 0)}-{hashlib.sha256(content).hexdigest()[:12]}{suffix}"
+    write_atomically(home / WORKOUTS / name, content)
+    return name
 
 
-def _take_in(sources: Sequence[Source], found: Sequence[Digest], synced: Synced, progress: Progress) -> SyncResult:
-    """Every distinct recording is stored, duplicates too, so that no judgement of ours can lose a file."""
-    remove_drafts(synced.home)
-    before = digests_of(synced.sources(), progress)
-    names = {one.recording: name for name, one in zip(sorted(synced.files), before, strict=True)}
-    incoming = [(source, one) for source, one in zip(sources, found, strict=True) if one.recording]
-    unknown = {one.recording: (source, one) for source, one in incoming if one.recording not in names}
-    added, failures = _store(unknown, synced, progress)
-    names |= added
-
-    files, export_days = dict(synced.files), last_days(found)
-    for source, outcome in incoming:
-        if name := names.get(outcome.recording):
-            files[name] = _newer(files.get(name), source, export_days.get(source.export))
-    after = digests_of(synced._replace(files=files).sources(), progress)
-    known_facts = {*synced.facts, *facts_in(after)}
-    new_facts = [fact for fact in facts_in(found) if fact not in known_facts]
-    if files != synced.files or new_facts:
-        save_synced(Synced(synced.home, files, synced.facts + new_facts), before=synced)
-    new = max(_distinct_workouts(after) - _distinct_workouts(before), 0)
-    return SyncResult(new, 0, len(failures), len(new_facts), failures)
-
-
-def _store(
-    unknown: dict[str, tuple[Source, Digest]], synced: Synced, progress: Progress
-) -> tuple[dict[str, str], list[str]]:
-    """The stored names, and a note for each source that can no longer be read. The copies need no second decoding."""
-    firsts = ((source, outcome.entries[0].summary) for source, outcome in unknown.values())
-    results = store_all([(source, first.start_unix_s) for source, first in firsts if first], synced.home, progress)
-    names = {recording: name for recording, name in zip(unknown, results, strict=True) if isinstance(name, str)}
-    originals = ((name, unknown[recording]) for recording, name in names.items())
-    copies = ((synced.source(name, source.labels), one) for name, (source, one) in originals)
-    cache.remember([(copy, [one._replace(file=copy.name, export="")]) for copy, one in copies], Method().filters)
-    return names, [str(result) for result in results if not isinstance(result, str)]
-
-
-def _newer(stored: Labelling | None, source: Source, export_day: date | None) -> Labelling | None:
-    """The athlete may have corrected a sport since the last export, but an older export must not undo that."""
-    as_of = export_day or date.min
-    return Labelling(source.labels, as_of) if source.labels and (not stored or as_of >= stored.as_of) else stored
-
-
-def _distinct_workouts(found: Sequence[Digest]) -> int:
-    return sum(bool(entry.summary) and not entry.duplicate_of for entry in entries_in(found))
+def _stored_form(source: Source) -> tuple[bytes, str]:
+    """The original, gzipped; or what its vendor's module makes of a workout that has no file of its own."""
+    if source.vendor and hasattr(vendor := vendor_named(source.vendor), "pack"):
+        return vendor.pack(source)
+    content = content_of(source)
+    known_format = _FORMAT_SUFFIX.search(source.name.lower())
+    packed = content if content.startswith(_GZIP_MAGIC) else gzip.compress(content, mtime=0)
+    return packed, (known_format[1] if known_format else "") + ".gz"

@@ -1,66 +1,117 @@
-"""Whether files plainly belong to someone other than the saved profile, or to several people."""
+"""One result is one person's: whose workouts it is of, and whether the saved profile is that person's."""
 
 from collections.abc import Sequence
 from datetime import date
 
+from wearable_vo2.errors import Flag
 from wearable_vo2.facts import Facts
-from wearable_vo2.measures import HEIGHT, WEIGHT, Measure
-from wearable_vo2.model.profile import age_from, commonest_sex, readings
+from wearable_vo2.intake import Logbook, shown_name
+from wearable_vo2.intake.collection import logbook_from
+from wearable_vo2.intake.people import Person, Traits, contradiction, differences, people_in, traits_of
 from wearable_vo2.settings import Settings
+from wearable_vo2.sources.source import local_day
 
-_FEWEST_TO_COMPARE = 10
-_AGE_GAP_YEARS = 4
-_HEIGHT_GAP_CM = 7
-_WEIGHT_GAP_KG = 20  # among all the weights of each, since weight does change
+_MOST_FILES_NAMED = 3
+
+
+def one_person(
+    logbook: Logbook, settings: Settings, stated: Facts, *, synced: bool
+) -> tuple[Logbook, Settings, list[str]]:
+    """The workouts to report on, the settings that apply to them, and a note on whatever was set aside.
+
+    Of several people, the one is chosen whom the stated values fit best, then the saved profile, and then the one with
+    the most workouts. What the athlete synced is taken as theirs.
+    """
+    people = people_in(logbook.digests, logbook.entries)
+    notes: list[str] = []
+    if len(people) > 1:
+        logbook, notes = _chosen(logbook, people, settings, stated, synced)
+    settings, remarks = _applicable(settings, logbook, stated, synced)
+    return logbook, settings, notes + remarks
+
+
+def is_someone_else(files: Sequence[Facts], own: Sequence[Facts]) -> bool:
+    return bool(contradiction(traits_of(files), traits_of(own)))
+
+
+def _chosen(
+    logbook: Logbook, people: Sequence[Person], settings: Settings, stated: Facts, synced: bool
+) -> tuple[Logbook, list[str]]:
+    if synced:
+        why = people[1].difference
+        text = f"The synced files seem to be of several people ({why}). If so, take back the sync that mixed them."
+        return logbook, [Flag(text, "several_people")]
+    logbooks = [logbook_from(person.digests) for person in people]
+    saved = traits_of(settings.facts)
+
+    def misfit(place: int) -> tuple[bool, int, bool, int]:
+        traits = traits_of(logbooks[place].facts)
+        against_stated = sum(differences(traits, _stated_traits(stated, logbooks[place])).values())
+        return not people[place].workouts, against_stated, bool(contradiction(traits, saved)), -people[place].workouts
+
+    chosen, *others = sorted(range(len(people)), key=misfit)
+    own = traits_of(logbooks[chosen].facts)
+    notes = [
+        _left_out(people[place], traits_of(logbooks[place].facts), own, people[max(place, chosen)].difference)
+        for place in others
+        if people[place].workouts
+    ]
+    return logbooks[chosen]._replace(notes=logbook.notes), [Flag(note, "someone_elses_files") for note in notes]
+
+
+def _left_out(person: Person, theirs: Traits, own: Traits, otherwise_why: str) -> str:
+    files = list(dict.fromkeys(digest.export or digest.file for digest in person.digests if digest.recording))
+    names = ["/".join(shown_name(file).replace("\\", "/").strip("/").split("/")[-2:]) for file in files]
+    more = f" and {len(names) - _MOST_FILES_NAMED:,} more" * (len(names) > _MOST_FILES_NAMED)
+    why = "; ".join(differences(theirs, own)) or otherwise_why
+    workouts = "1 workout is" if person.workouts == 1 else f"{person.workouts:,} workouts are"
+    return (
+        f"{workouts} left out as someone else's ({why}): {', '.join(names[:_MOST_FILES_NAMED])}{more}. "
+        "Give those files alone for their trend; if they are yours, sync them all and confirm it."
+    )
+
+
+def _applicable(settings: Settings, logbook: Logbook, stated: Facts, synced: bool) -> tuple[Settings, list[str]]:
+    if not settings.facts:
+        return settings, []
+    saved = traits_of(settings.facts, _last_day(logbook))
+    nobodys = Settings(time_zone=settings.time_zone, units=settings.units, units_are_chosen=settings.units_are_chosen)
+    if found := contradiction(_stated_traits(Facts(sex=stated.sex, age_years=stated.age_years), logbook), saved):
+        if synced:  # these are about the workouts, whoever did them
+            nobodys = nobodys._replace(excluded_days=settings.excluded_days, workout_choices=settings.workout_choices)
+        text = f"The given values describe someone else ({found}), so the saved profile and its tests are not applied."
+        return nobodys, [Flag(text, "profile_not_applied")]
+    if not (found := contradiction(traits_of(logbook.facts), saved)):
+        return settings, []
+    if synced:
+        text = (
+            f"The synced files describe someone other than the saved profile ({found}). The saved profile is used. "
+            "If they are another athlete's, undo that sync or upload, and give them a home folder of their own."
+        )
+        return settings, [Flag(text, "synced_files_differ")]
+    text = (
+        f"These files describe someone else ({found}), so the saved profile is not applied. "
+        "If they are yours, sync them or give your values as options."
+    )
+    return nobodys, [Flag(text, "profile_not_applied")]
+
+
+def _stated_traits(stated: Facts, logbook: Logbook) -> Traits:
+    return traits_of([stated], _last_day(logbook) if stated.age_years else None)
+
+
+def _last_day(logbook: Logbook) -> date:
+    """An age that has no date is the one at the last workout."""
+    start_unix_s = max((entry.summary.start_unix_s for entry in logbook.entries if entry.summary), default=None)
+    return date.today() if start_unix_s is None else min(local_day(start_unix_s, 0), date.today())
 
 
 def applicable_settings(settings: Settings, files: Sequence[Facts], synced: bool) -> tuple[Settings, list[str]]:
-    """The settings to apply, and a note if the files contradict them. What the athlete synced is taken as theirs."""
-    found = "; ".join(_contradictions(settings.facts, files))
-    if not found:
-        return settings, []
-    if synced:
-        return settings, [
-            f"The synced files describe someone other than the saved profile ({found}). The saved profile is used. "
-            "If they are another athlete's, undo that sync or upload, and give them a home folder of their own."
-        ]
-    return Settings(time_zone=settings.time_zone, units=settings.units), [
-        f"These files describe someone else ({found}), so the saved profile is not applied. "
-        "If they are yours, sync them or give your values as options."
-    ]
-
-
-def _contradictions(saved: Sequence[Facts], files: Sequence[Facts]) -> list[str]:
-    """What the files say of their owner that cannot be true of the saved athlete."""
-    if not saved:
-        return []
-    today = date.today().toordinal()
-    found = []
-    own_sex, their_sex = commonest_sex(saved), commonest_sex(files)
-    if own_sex and their_sex and own_sex != their_sex:
-        found.append(f"{their_sex}, not {own_sex}")
-    own_age, their_age = age_from(saved, today), age_from(files, today)
-    if own_age and their_age and abs(own_age - their_age) > _AGE_GAP_YEARS:
-        found.append(f"aged {their_age:.0f}, not {own_age:.0f}")
-
-    def compare(name: str, measure: Measure, gap: float) -> None:
-        own, theirs = ({value for _, value in readings(facts, name, measure, today)} for facts in (saved, files))
-        nearest = min(((abs(ours - other), ours, other) for ours in own for other in theirs), default=None)
-        if nearest and nearest[0] > gap:
-            found.append(f"{nearest[2]:.0f} {measure.unit}, not {nearest[1]:.0f}")
-
-    compare("height_cm", HEIGHT, _HEIGHT_GAP_CM)
-    if found:
-        compare("weight_kg", WEIGHT, _WEIGHT_GAP_KG)
-    return found
+    return _applicable(settings, Logbook([], list(files), []), Facts(), synced)
 
 
 def several_people(files: Sequence[Facts]) -> list[str]:
-    """A note if birth years lie far apart: those of exports' profiles, and of any fair share of the workout files."""
-    by_age = sorted(fact.day.year - fact.age_years for fact in files if fact.day and fact.age_years)
-    born = [float(fact.birth_date.year) for fact in files if fact.birth_date]
-    if len(by_age) >= _FEWEST_TO_COMPARE:
-        born += [by_age[len(by_age) // 5], by_age[-1 - len(by_age) // 5]]
-    if not born or max(born) - min(born) <= _AGE_GAP_YEARS:
-        return []
-    return ["These files give very different ages. If they are from several people, run each one's on their own."]
+    born = sorted(fact.day.year - fact.age_years for fact in files if fact.day and fact.age_years)
+    return ["These files give very different ages."] * (
+        len(born) >= 10 and born[-1 - len(born) // 5] - born[len(born) // 5] > 4
+    )

@@ -45,7 +45,7 @@ class Source(NamedTuple):
     labels: Labels | None = None
     export: str = ""  # how the names of all sources in its vendor's export begin
     vendor: str = ""  # the module that reads it, if the readers cannot
-    carried: Any = None  # whatever that module needs for it
+    carried: Any = None  # whatever that module needs for it; for a table that has been read, its facts
     problem: str = ""  # why it cannot be read, if that is already known
     passing: bool = False  # the problem lies with the system, and may be gone next time
 

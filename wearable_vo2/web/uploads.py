@@ -1,4 +1,4 @@
-"""Receiving uploaded workouts straight onto the disk.
+"""Receiving uploaded workouts straight onto the disk, and syncing them.
 
 An export is recognised by its layout, but a name that a client gave is never used as a path. So the files become the
 members of one uncompressed zip, which is read in place like any other. Only zips get files of their own, numbered.
@@ -18,14 +18,24 @@ from python_multipart.exceptions import FormParserError
 from python_multipart.multipart import MultipartParser, parse_options_header
 
 from wearable_vo2.errors import InputError
+from wearable_vo2.intake import shown_name
+from wearable_vo2.intake.syncing import SyncResult, sync
+from wearable_vo2.progress import Progress
+from wearable_vo2.report import sync_words
 from wearable_vo2.report.cells import printable
+from wearable_vo2.report.words import count
 from wearable_vo2.sources.source import file_name
+from wearable_vo2.web.forms import Notice
+from wearable_vo2.web.jobs import Job, Kind
 from wearable_vo2.web.limits import MAX_UPLOAD_FILES
+from wearable_vo2.web.site import Site
 
 _PREFIX = ".upload-"
 _LOCK = "in-use.lock"
 _LONGEST_NAME = 1000
+_MOST_FILES_LISTED = 50
 _BATCH_BYTES = 1 << 20
+_SYNCING = Kind("Adding workouts", started_at="/upload", shown_at="/")
 
 
 class Upload:
@@ -42,6 +52,7 @@ class Upload:
         self._bundle_path = str(self._folder / "files.zip")
         self._bundle = zipfile.ZipFile(self._bundle_path, "w")
         self._zip_names: dict[str, str] = {}  # by path
+        self._member_names: set[str] = set()
         self._open_file = ExitStack()
         self.files = 0
 
@@ -56,27 +67,59 @@ class Upload:
             path = self._folder / f"{self.files}.zip"
             self._zip_names[str(path)] = name
             return self._open_file.enter_context(path.open("wb"))
-        unique_name = f"{self.files}/{name}" if name in self._bundle.NameToInfo else name
+        unique_name = f"{self.files}/{name}" if name in self._member_names else name
+        self._member_names.add(unique_name)
         return self._open_file.enter_context(self._bundle.open(unique_name, "w", force_zip64=True))
 
-    def finish(self) -> list[str]:
-        """The paths to read."""
+    def finish(self) -> dict[str, str]:
+        """The paths to read, each with the name that the user knows it by."""
         self._open_file.close()
         self._bundle.close()
-        return [self._bundle_path] * bool(self._bundle.filelist) + list(self._zip_names)
+        return ({self._bundle_path: ""} if self._member_names else {}) | self._zip_names
 
     def with_own_names(self, message: str) -> str:
         """A message about those paths, as it reads with the names that the user knows."""
         bundle, whole = self._bundle_path, "The rest of the upload" if self._zip_names else "The upload"
         for path, name in {f"{bundle}/": "", f"{bundle}:": whole, **self._zip_names}.items():
             message = message.replace(path, name)
-        return message
+        return shown_name(message)
 
     def discard(self) -> None:
         for close in (self._open_file.close, self._bundle.close, self._lock.release):
             with suppress(OSError):  # on a full disk, closing fails too
                 close()
         shutil.rmtree(self._folder, ignore_errors=True)
+
+
+def start_sync(site: Site, upload: Upload) -> Job[SyncResult]:
+    def work(progress: Progress) -> SyncResult:
+        try:
+            names = upload.finish()
+            result = sync(list(names), site.home, progress, beside=site.athlete.paths, uploaded_as=names)
+        except InputError as error:
+            if isinstance(error, OSError):
+                raise
+            raise InputError(upload.with_own_names(str(error)), error.code) from None
+        finally:
+            upload.discard()
+        notes, skipped = (list(map(upload.with_own_names, texts)) for texts in (result.notes, result.skipped_files))
+        return result._replace(notes=notes, skipped_files=skipped)
+
+    return site.jobs.start(_SYNCING, work, _in_words)
+
+
+def _in_words(result: SyncResult) -> Notice:
+    sentences = [f"Added {count(result.new, 'workout')}." if result.new else "No new workout."]
+    if result.known:
+        sentences.append(f"Recognised {count(result.known, 'duplicate')}.")
+    if result.new_facts:
+        sentences.append(f"Found {count(result.new_facts, 'new profile value')}.")
+    if result.skipped:
+        sentences.append(f"Skipped {count(result.skipped, 'file')}.")
+    sentences += map(sync_words.held_back, result.held)
+    link = (f"/upload/{result.held[0].number}/restore", "Review them") if result.held else None
+    details = list(dict.fromkeys([*result.notes, *result.skipped_files[:_MOST_FILES_LISTED]]))
+    return Notice(sentences, details, "caution" if result.skipped or result.held else "good", link)
 
 
 def discard_abandoned(home: Path) -> None:

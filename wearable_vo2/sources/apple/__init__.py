@@ -14,13 +14,13 @@ if TYPE_CHECKING:
     from wearable_vo2.readers import Reading
 
 _ROUTES = "workout-routes"
-_STORED, _STORED_AS_ARRAYS = ".apple.npz", ".workout.npz"
+_STORED, STORED_AS_ARRAYS = ".apple.npz", ".workout.npz"
 
 
 def claim(files: list[Source]) -> list[Source]:
     """The XML's name is translated, so it is known by its content."""
     files = [
-        file._replace(kind="workout", vendor="apple") if file.name.endswith((_STORED, _STORED_AS_ARRAYS)) else file
+        file._replace(kind="workout", vendor="apple") if file.name.endswith((_STORED, STORED_AS_ARRAYS)) else file
         for file in files
     ]
     for xml in [file for file in files if file.name.lower().endswith(".xml") and b"<HealthData" in glance_at(file)]:
@@ -40,22 +40,17 @@ def unpack(bundle: Source, progress: Progress) -> list[Source]:
 
 
 def read(source: Source) -> "Reading":
-    from wearable_vo2.readers import Reading
     from wearable_vo2.sources.apple import stored, workout
 
-    if source.kind == "table":
-        return Reading(facts=source.carried, routine=True)
     return workout.read(source.carried.loaded()) if source.kind == "part" else stored.read(content_of(source))
 
 
-def pack(part: Source) -> tuple[bytes, str]:
+def pack(source: Source) -> tuple[bytes, str]:
     from wearable_vo2.sources.apple import stored
 
-    return (stored.pack(part.carried.loaded()), _STORED) if part.kind == "part" else (content_of(part), _suffix(part))
-
-
-def _suffix(stored: Source) -> str:
-    return _STORED if stored.name.endswith(_STORED) else _STORED_AS_ARRAYS
+    if source.kind == "part":
+        return stored.pack(source.carried.loaded()), _STORED
+    return content_of(source), STORED_AS_ARRAYS if f"{source.path}{source.name}".count(STORED_AS_ARRAYS) else _STORED
 
 
 def _is_gpx(file: Source) -> bool:

@@ -61,7 +61,7 @@ def parts_of(export: Source, progress: Progress) -> list[Source]:
     routes = {file_name(route.name): route for route in export.carried}
     export = export._replace(carried=None, named=False)
     return [
-        export._replace(kind="table", stamp=_checksum(repr(facts).encode()), carried=believable(*facts)),
+        export._replace(kind="table", carried=believable(*facts)),
         *(
             _part(export, found, outline, xml, [routes[name] for name in files if name in routes])
             for outline, xml, files in workouts
