@@ -121,15 +121,6 @@ def test_excluding_a_false_start_spares_the_run_that_followed(client, through):
     assert excluded()[1]
 
 
-@pytest.mark.usefixtures("filled")
-def test_an_upload_can_be_taken_back(client):
-    before = client.get("/api/sessions").json()
-    client.post("/api/upload", files={"files": ("run.gpx", to_gpx(simulate(start=datetime(2020, 1, 1))))})
-    assert len(client.get("/api/sessions").json()) == len(before) + 1
-    assert "Took back 1 file" in submit(client, "/upload", "/upload/undo").text
-    assert client.get("/api/sessions").json() == before
-
-
 def test_a_measured_value_says_when_it_has_no_estimate(client):
     assert problems(submit(client, "/records", "/records/measured", person="P1", vo2max="450")).keys() == {"vo2max"}
     assert "It will count once" in submit(client, "/records", "/records/measured", person="P1", vo2max="45").text

@@ -12,7 +12,7 @@ from fastapi.security import HTTPBearer
 from wearable_vo2.method import Method
 from wearable_vo2.tables.grid import MAX_TABLE_BYTES
 from wearable_vo2.web import team
-from wearable_vo2.web.api import bench, workouts
+from wearable_vo2.web.api import bench, syncs, workouts
 from wearable_vo2.web.athlete import Athlete
 from wearable_vo2.web.failures import Failure, handle_failures
 from wearable_vo2.web.guard import Access, Guard
@@ -22,7 +22,7 @@ from wearable_vo2.web.site import ASSETS_URL, Assets, Site, new_site
 from wearable_vo2.web.uploads import discard_abandoned
 
 _ATHLETES_PAGES = (report, sessions, upload, profile, progress)
-_ATHLETES_API = (workouts,)
+_ATHLETES_API = (syncs, workouts)
 _LARGER_BODIES = {
     **dict.fromkeys(("/upload", "/api/upload"), MAX_UPLOAD_BYTES),
     **dict.fromkeys(("/models/train", "/models/monitor"), MAX_TABLE_BYTES),

@@ -93,14 +93,6 @@ class Session(BaseModel):
     damage: str
 
 
-class Synced(BaseModel):
-    new: int
-    known: int
-    skipped: int
-    new_facts: int = Field(description="Profile values found beside the workouts, such as a day's weight.")
-    notes: list[str]
-
-
 class Choice(BaseModel):
     model_config = ConfigDict(extra="forbid")
 

@@ -1,11 +1,10 @@
 """The athlete's side: trend, sessions, races and profile."""
 
-import asyncio
 from datetime import date
 from functools import partial
 from typing import Annotated
 
-from fastapi import APIRouter, Depends, HTTPException, Query, Request, Response
+from fastapi import APIRouter, Depends, HTTPException, Query, Response
 
 from wearable_vo2.editing import choose, choose_all, confirmed_step
 from wearable_vo2.errors import InputError
@@ -23,13 +22,8 @@ from wearable_vo2.report.tabular import records
 from wearable_vo2.web.api import schemas
 from wearable_vo2.web.api.schemas import as_the_command_writes
 from wearable_vo2.web.site import CurrentSite
-from wearable_vo2.web.uploads import receive
-from wearable_vo2.web.work import start_sync
 
 router = APIRouter(tags=["athlete"])
-
-_FILES = {"type": "array", "minItems": 1, "items": {"type": "string", "format": "binary"}}
-_MULTIPART = {"schema": {"type": "object", "required": ["files"], "properties": {"files": _FILES}}}
 
 
 def _days(
@@ -51,16 +45,6 @@ def _chosen(
 
 Days = Annotated[dict[str, date], Depends(_days)]
 Chosen = Annotated[SessionFilter, Depends(_chosen)]
-
-
-@router.post(
-    "/upload", openapi_extra={"requestBody": {"required": True, "content": {"multipart/form-data": _MULTIPART}}}
-)
-async def upload(site: CurrentSite, request: Request) -> schemas.Synced:
-    """Store workout files or export zips, as `sync` does. A folder's files may carry their paths as names."""
-    job = start_sync(site, await receive(request, site.home))
-    job.is_told = True
-    return schemas.Synced(**(await asyncio.wrap_future(job.future))._asdict())
 
 
 @router.get("/trend", response_model=list[schemas.TrendDay])
