@@ -5,18 +5,52 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from wearable_vo2.errors import InputError
-from wearable_vo2.moments import duration_in_words, parse_day, parse_days, parse_duration_s, parse_start
+from wearable_vo2.moments import (
+    day_parser,
+    duration_in_words,
+    parse_day,
+    parse_days,
+    parse_duration_s,
+    parse_start,
+    possible_days,
+)
 
 
 @pytest.mark.parametrize(
     "text",
     [
         *("2025-03-14", " 2025/3/14 ", "20250314", "14.03.2025", "14/3/2025", "3/14/2025", "2025-03-14 00:00:00"),
-        *("14 March 2025", "MAR 14th, 2025", "14-Mar-2025"),
+        *(
+            "14 March 2025",
+            "MAR 14th, 2025",
+            "14-Mar-2025",
+            "14.3.25",
+            "14/3/25",
+            "14. März 2025",
+            "14 de marzo de 2025",
+        ),
     ],
 )
 def test_every_spelling_of_a_day_is_the_same_day(text):
     assert parse_day(text) == date(2025, 3, 14)
+
+
+@pytest.mark.parametrize(
+    ("column", "day"),
+    [
+        (["3.4.2025"], date(2025, 4, 3)),
+        (["3/4/2025", "13/4/2025"], date(2025, 4, 3)),
+        (["3/4/25 07:30", "3/14/25"], date(2025, 3, 4)),
+        (["45730"], date(2025, 3, 14)),
+    ],
+)
+def test_a_column_of_days_shows_its_own_order(column, day):
+    assert day_parser(column)(column[0]) == day
+
+
+def test_a_short_year_lies_in_the_past_and_may_leave_the_day_in_doubt():
+    assert parse_day("14.4.88") == date(1988, 4, 14)
+    assert possible_days("25-03-14, 12:00:00 AM") == [date(2014, 3, 25), date(2025, 3, 14)]
 
 
 def test_days_can_be_relative():
@@ -29,7 +63,9 @@ def test_an_ambiguous_day_names_both_readings():
     assert parse_day("02/02/2024") == date(2024, 2, 2)
 
 
-@pytest.mark.parametrize("text", ["", "2025-02-30", "25-03-14", "2025", "March 2025", "0025-03-14", "2025-03-14.fit"])
+@pytest.mark.parametrize(
+    "text", ["", "2025-02-30", "1 2 3", "junk 12 5 1990", "2025", "March 2025", "0025-03-14", "2025-03-14.fit"]
+)
 def test_what_is_no_day_is_refused(text):
     with pytest.raises(InputError, match="not a date"):
         parse_day(text)

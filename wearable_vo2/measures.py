@@ -100,6 +100,8 @@ class Measure(NamedTuple):
         number, _ = self._read(text, unit)
         if number and self.label == HEIGHT.label:  # no two of its units overlap
             unit = "m" if number < _TALLEST_M else "cm" if self.is_possible(number) else unit
+        if number and self.label == DISTANCE.label and number >= 1000 * self.lowest:
+            unit = "m"
         if number and unit == "lb" and self.label == WEIGHT.label and self.lowest <= number < _LIGHTEST_ADULT_LB:
             raise InputError(f'{text} could be either unit; write "{text} lb" or "{text} kg"', "ambiguous_unit")
         return f"{text} {unit}"

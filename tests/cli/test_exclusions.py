@@ -5,13 +5,13 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 
-def write_run(path, start, duration_s=900):
+def write_run(path, start, duration_s=900, name=""):
     points = "".join(
         f'<trkpt lat="{53 + second * 3e-5}" lon="-6"><time>{(start + timedelta(seconds=second)).isoformat()}</time>'
         f"<extensions><hr>{150 + second % 3}</hr></extensions></trkpt>"
         for second in range(0, duration_s, 5)
     )
-    track = f"<trk><type>running</type><trkseg>{points}</trkseg></trk>"
+    track = f"<trk><name>{name}</name><type>running</type><trkseg>{points}</trkseg></trk>"
     path.write_text(f'<gpx version="1.1" xmlns="http://www.topografix.com/GPX/1/1">{track}</gpx>')
 
 
@@ -112,9 +112,35 @@ def test_excluding_a_false_start_spares_the_run_that_followed(run, folder, exclu
     run("sync", folder)
     run("exclude", false_start)
     assert excluded() == [15]
+    run("include", false_start)
     run("exclude", "15.gpx")
+    assert excluded() == [15]
+    run("exclude", false_start)
     assert excluded() == [15, 15]
     run("include", "15.gpx")
     assert excluded() == [15]
     run("include", false_start)
     assert excluded() == []
+
+
+@pytest.mark.parametrize("shift_h", [0, 1])
+def test_excluding_a_duplicate_spares_the_copy_that_counts(run, folder, excluded, shift_h):
+    write_run(folder / "copy.gpx", start_on(15) + timedelta(hours=shift_h))
+    rows = json.loads(run("sessions", folder, "--format", "json").stdout)
+    (duplicate,) = (row["file"] for row in rows if "duplicate" in row["reason"])
+    assert "is only a copy of" in run("exclude", folder / duplicate).stdout
+    assert excluded() == []
+
+
+def test_a_filter_excludes_and_includes_in_bulk(run, folder, excluded):
+    for day in (14, 16):
+        write_run(folder / f"{day}.gpx", start_on(day), name="Out with Rex")
+    assert run("exclude", "--name", "rex").exit_code == 2
+    assert "2 workouts match" in run("exclude", folder, "--name", "rex", "--note", "dog").stdout
+    assert excluded() == [14, 16]
+    run("sync", folder)
+    run("include", "--verdict", "dog", "--date", "2025-03-15..2025-03-31")
+    assert excluded() == [14]
+    assert "No workout matches" in run("exclude", "--name", "fido").stdout
+    run("profile", "--undo")
+    assert excluded() == [14, 16]

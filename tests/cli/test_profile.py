@@ -39,7 +39,7 @@ def test_switches_and_results_are_set_and_taken_back(run, home):
     [
         (["--sex", "male", "--hr-max", "300"], "--hr-max: maximum heart rate of 300 bpm is outside"),
         (["--weight", "165", "lb"], "Put a value with a space in quotes"),
-        (["--weight", "165", "--units", "imperial"], "--weight: 165 could be either unit"),
+        (["--weight", "72", "--units", "imperial"], "--weight: 72 could be either unit"),
         (["--weight", "70", "--date", "01/02/2025"], "--date: '01/02/2025' could be"),
         (["--weight", ""], "--weight needs a value"),
         (["--sex", "male", "--date", "2025-03-14"], "--date goes with"),

@@ -26,25 +26,57 @@ def empty():
     return Draft("", Settings())
 
 
+def excluded(draft):
+    return {start for start in STARTS if draft.settings().exclusion(start)}
+
+
 def march(day):
     return date(2025, 3, day)
 
 
 @given(st.lists(choices, min_size=4, max_size=10))
-def test_the_latest_choice_wins_and_repeating_it_changes_nothing(sequence):
-    draft, expected = empty(), set()
+def test_a_choice_touches_only_what_it_names(sequence):
+    draft = empty()
     for choose, args in sequence:
         if choose in (exclude_days, include_days):
-            touched = {start for start in STARTS if args[0] <= start.date() <= args[1]}
+            named = {start for start in STARTS if args[0] <= start.date() <= args[1]}
         else:
-            touched = {start for start in STARTS if abs(start - args[0]) < timedelta(minutes=1)}
-        expected = expected | touched if choose in (exclude_days, exclude_workout) else expected - touched
-        choose(draft, *args)
-        text, settings = draft.text(), draft.settings()
-        assert {start for start in STARTS if settings.exclusion(start)} == expected
-        choose(draft, *args)
-        assert draft.text() == text
-        draft = Draft(text, settings)
+            named = {start for start in STARTS if abs(start - args[0]) < timedelta(minutes=1)}
+        before, said = excluded(draft), " ".join(choose(draft, *args))
+        if choose is include_days and "on its own" in said:
+            assert before - named <= excluded(draft) <= before
+        else:
+            assert excluded(draft) == (before | named if choose in (exclude_days, exclude_workout) else before - named)
+            text = draft.text()
+            choose(draft, *args)
+            assert draft.text() == text
+        draft = Draft(draft.text(), draft.settings())
+
+
+def test_including_a_sick_week_keeps_what_was_excluded_inside_it():
+    draft = empty()
+    exclude_workout(draft, STARTS[2], "stroller")
+    exclude_days(draft, march(1), march(7), "flu")
+    exclude_days(draft, march(5), march(5), "travel")
+    exclude_workout(draft, STARTS[4])
+    assert include_days(draft, march(1), march(7)) == [
+        "Included 2025-03-01 to 2025-03-07 (flu).",
+        "Still excluded on its own: the workout of 2025-03-02 07:30 (stroller).",
+        "Still excluded on its own: 2025-03-05 (travel).",
+        "Still excluded on its own: the workout of 2025-03-03 07:30.",
+    ]
+    assert excluded(draft) == {STARTS[2], STARTS[4], STARTS[8], STARTS[9]}
+    include_days(draft, march(2), march(2))
+    assert STARTS[2] not in excluded(draft)
+
+
+@pytest.mark.parametrize("duration_s", [2700, None], ids=["known", "typed"])
+def test_a_false_start_is_not_excluded_with_the_run_after_it(duration_s):
+    draft, false_start = empty(), STARTS[0] - timedelta(seconds=90)
+    exclude_workout(draft, STARTS[0], duration_s=duration_s)
+    assert draft.settings().exclusion(false_start, 45) is None
+    include_workout(draft, false_start, 45)
+    assert draft.settings().exclusion(STARTS[0], 2700)
 
 
 def test_days_cut_out_of_a_range_can_be_put_back():

@@ -7,8 +7,10 @@ import pytest
 
 from wearable_vo2.errors import InputError
 from wearable_vo2.facts import Facts
+from wearable_vo2.home.profile_draft import edit_profile
+from wearable_vo2.home.profile_edits import add_sensor_change
 from wearable_vo2.home.profile_file import load_settings
-from wearable_vo2.settings import ExcludedDays, LabTest, Race, Settings, WorkoutChoice
+from wearable_vo2.settings import ExcludedDays, LabTest, Race, SensorChange, Settings, WorkoutChoice
 
 VERSION_1 = Path(__file__).parent / "samples" / "profile_v1"
 
@@ -34,12 +36,55 @@ def test_a_version_1_profile_opens():
         ),
         lab_tests=(LabTest(date(2025, 3, 14), "running", 54.2),),
         races=(Race(date(2025, 4, 13), 10000, 2550),),
+        units_are_chosen=True,
     )
+
+
+def test_a_version_2_profile_opens():
+    assert load_settings(VERSION_1.with_name("profile_v2")) == Settings(
+        facts=(
+            Facts(sex="male", height_cm=180.34),
+            Facts(date(2025, 3, 14), hr_rest_bpm=48),
+            Facts(date(2025, 6, 1), weight_kg=75, is_latest=True),
+        ),
+        units="imperial",
+        units_are_chosen=True,
+        workout_choices=(WorkoutChoice(datetime(2025, 3, 22, 9), True, duration_s=2700, overrules=True),),
+        races=(Race(date(2025, 4, 13), 16093.44, 4200),),
+        sensor_changes=(SensorChange(date(2025, 5, 1), "chest strap"),),
+    )
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        (VERSION_1 / "profile.toml").read_text(),
+        'version = 1\nunits = "imperial"\nweight = 72\nraces = [{ date = 2025-03-14, distance = 10, time = "52:00" }]',
+    ],
+    ids=["stored", "bare numbers were metric"],
+)
+def test_version_1_migrates_whole_at_its_first_change(tmp_path, text):
+    before = load(tmp_path, text)
+    assert before.races[0].distance_m == 10_000
+    with edit_profile(tmp_path) as draft:
+        add_sensor_change(draft, {"date": "2025-05-01"})
+    assert "version = 2" in (tmp_path / "profile.toml").read_text()
+    assert load_settings(tmp_path) == before._replace(sensor_changes=(SensorChange(date(2025, 5, 1)),))
+
+
+def test_a_rosters_row_gives_what_the_folders_file_does_not(tmp_path):
+    row = {"Sex": "f", "age": 31, "weight": "135 lb", "HR max": 190, "hr_rest": "", "count_treadmill": "yes"}
+    assert load_settings(tmp_path, row).facts == (Facts(None, "female", None, 31, pytest.approx(61.23, abs=0.01), None, 190),)
+    load(tmp_path, "birth_date = 1990-01-01\nweight = 60")
+    both = load_settings(tmp_path, row)
+    assert both == Settings((Facts(None, "female", date(1990, 1, 1), None, 60, None, 190),), count_treadmill=True)
 
 
 def test_no_file_costs_no_parser(home):
     code = (
-        "import pathlib, sys; from wearable_vo2.home.profile_file import Settings, load_settings;"
+        "import pathlib, sys; from wearable_vo2.home.profile_draft import edit_profile
+from wearable_vo2.home.profile_edits import add_sensor_change
+from wearable_vo2.home.profile_file import Settings, load_settings;"
         "print(load_settings(pathlib.Path(sys.argv[1])) == Settings(), {'tomllib', 'tomlkit'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", code, home], text=True).strip() == "True set()"
@@ -55,6 +100,7 @@ def test_no_file_costs_no_parser(home):
         ("weight = 72.5", 'weight = "72,5 kg"'),
         ("hr_max = 188", 'HR-Max = "188 bpm"\nhr_max = ""'),
         ('time_zone = "America/New_York"', 'timezone = "america/new york"'),
+        ('time_zone = "Europe/London"', 'time_zone = "london"'),
         ("count_treadmill = true", 'count_treadmill = "Yes"'),
         ("excluded = [{ date = 2025-03-14 }]", '[[Excluded]]\nFrom = "14.3.2025"\nto = 2025-03-14T00:00:00'),
         (
@@ -82,7 +128,7 @@ def test_hand_edits_give_what_clean_ones_do(tmp_path, clean, edited):
         ("# me\nsex = female", "line 2, `sex = female`: put the value in"),
         ("hr_max = 180\nhr_max = 190", "line 2, `hr_max = 190`: this key is already set further up"),
         ("hr_max = 180\nHR_MAX = 190", "hr_max: this key is set twice"),
-        ('units = "imperial"\nweight = 165', "weight: 165 could be either unit"),
+        ('version = 2\nunits = "imperial"\nweight = 72', "weight: 72 could be either unit"),
         ('birth_date = "04/05/1988"', "birth_date: '04/05/1988' could be 1988-04-05 or 1988-05-04"),
         ("birth_date = 1901-01-01", "birth_date: 1901-01-01 gives an age of"),
         ('time_zone = "Europe"', "time_zone: 'Europe' is not a time zone"),
@@ -94,7 +140,7 @@ def test_hand_edits_give_what_clean_ones_do(tmp_path, clean, edited):
         ("excluded = [2025-03-14]", "excluded: must be a list such as"),
         ("[[excluded]]\ndate = 2025-03-14\nweight = 70", "weight: unknown key; here the keys are"),
         ('races = [{ date = 2025-03-14, distance = 10, time = "20:00" }]', "time: 20:00 is not a possible time"),
-        ("version = 2\nnew_key = 1", "version: 2 was written by a newer"),
+        ("version = 3\nnew_key = 1", "version: 3 was written by a newer"),
         ('sex = "male"'.encode("utf-16"), "not UTF-8"),
         pytest.param("a = " + "[" * 5000, "nested too deeply", id="deep"),
         pytest.param("#" * 1_000_001, "longer than the limit", id="long"),

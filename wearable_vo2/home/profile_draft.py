@@ -9,13 +9,11 @@ from string import Template
 from typing import Any, Literal
 
 import tomlkit
-from filelock import FileLock, Timeout
 from tomlkit.exceptions import TOMLKitError
 from tomlkit.items import AoT
 
 from wearable_vo2.errors import InputError
 from wearable_vo2.facts import Units
-from wearable_vo2.home.folder import write_atomically
 from wearable_vo2.home.profile_file import (
     LISTS,
     VERSION,
@@ -29,11 +27,12 @@ from wearable_vo2.home.profile_file import (
     version_of,
 )
 from wearable_vo2.profile_values import VALUES
+from wearable_vo2.saving import SaveError, locked, remove_drafts, write_atomically
 from wearable_vo2.settings import Settings
 
 Step = Literal["undo", "redo"]
 
-_LONGEST_WAIT_S = 20
+_VERSIONS = "profile-versions"  # the folder of the texts that undo and redo lead to
 _VERSIONS_KEPT = 100
 
 
@@ -188,29 +187,27 @@ def _template() -> str:
 
 def _versions(home: Path, step: Step) -> list[Path]:
     """The texts that this step leads back through, the nearest last."""
-    return sorted((home / "profile-versions").glob(f"{step}-{'[0-9]' * 8}.toml"))
+    return sorted((home / _VERSIONS).glob(f"{step}-{'[0-9]' * 8}.toml"))
 
 
 def _replace(home: Path, old: str, new: str, back_by: Step) -> None:
     """The old text is kept first, so that a kill loses neither."""
     number = max((int(version.stem[-8:]) for version in _versions(home, back_by)), default=0) + 1
-    kept = home / "profile-versions" / f"{back_by}-{number:08}.toml"
+    kept = home / _VERSIONS / f"{back_by}-{number:08}.toml"
     try:
         write_atomically(kept, old.encode())
         write_atomically(profile_path(home).resolve(), new.replace("\n", os.linesep).encode())
     except OSError as error:
         kept.unlink(missing_ok=True)
-        raise OSError(error.errno, error.strerror, str(profile_path(home))) from None
+        raise SaveError(profile_path(home), OSError(error.errno, os.strerror(error.errno or 0))) from None
 
 
 @contextmanager
 def _sole_writer(path: Path) -> Iterator[None]:
-    path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
-    try:
-        with FileLock(path.with_name(".profile.lock"), timeout=_LONGEST_WAIT_S, mode=0o600):
-            yield
-    except Timeout:
-        raise InputError(f"{path}: another command is still changing it; try again", "busy") from None
+    with locked(path.with_name(".profile.lock")):
+        remove_drafts(path.parent, path.name)
+        remove_drafts(path.with_name(_VERSIONS))
+        yield
 
 
 def _item(value: Any) -> Any:

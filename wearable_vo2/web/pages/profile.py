@@ -11,7 +11,7 @@ from wearable_vo2.editing import Edit, confirmed_step
 from wearable_vo2.errors import InputError
 from wearable_vo2.home import exclusions, profile_edits
 from wearable_vo2.home.profile_draft import Draft, Step, revision, settings_after
-from wearable_vo2.home.profile_file import LAB_TEST, RACE, SENSOR_CHANGE, load_settings
+from wearable_vo2.home.profile_file import LAB_TEST, RACE, SENSOR_CHANGE, load_settings, units_spelt_out
 from wearable_vo2.home.profile_listing import decision_in_words, decisions, differences, saved_lines
 from wearable_vo2.measures import DISTANCE
 from wearable_vo2.moments import parse_day
@@ -42,7 +42,7 @@ def save_values(site: CurrentSite, form: Posted) -> Response:
     def change(draft: Draft) -> None:
         for key in (key for key, text in changed.items() if not text):
             profile_edits.remove(draft, key)
-        profile_edits.set_values(draft, changed | form.texts(*_DATED, "date"))
+        profile_edits.set_values(draft, _as_labelled(form, changed | form.texts(*_DATED, "date")))
 
     return _save(site, form, change)
 
@@ -96,7 +96,14 @@ def step_back_or_forth(site: CurrentSite, form: Posted) -> Response:
 def _add(
     site: Site, form: Form, add: Callable[[Draft, Mapping[str, str]], None], fields: Mapping[str, object]
 ) -> Response:
-    return _save(site, form, lambda draft: add(draft, form.texts(*fields)))
+    return _save(site, form, lambda draft: add(draft, _as_labelled(form, form.texts(*fields))))
+
+
+def _as_labelled(form: Form, typed: Mapping[str, str]) -> Mapping[str, str]:
+    """A bare number is in the unit that its field named, even if the units were changed elsewhere meanwhile."""
+    if not (units := typed.get("units") or form.text("shown_units")):
+        return typed
+    return {**typed, **units_spelt_out(typed, "imperial" if units == "imperial" else "metric")}
 
 
 def _save(site: Site, form: Form, change: Edit) -> Response:
@@ -119,6 +126,11 @@ def _page(site: Site, form: Form = NOTHING_SENT) -> Response:
         undated=_UNDATED,
         dated=_DATED,
         units=units,
+        unit_names={
+            key: {"metric": each.measure.unit, "imperial": each.measure.unit_in("imperial")}
+            for key, each in VALUES.items()
+            if each.measure
+        },
         distance_unit=DISTANCE.unit_in(units),
         sports={name: name.capitalize() for name in SPORTS},
         time_zones=_time_zones(),

@@ -13,6 +13,18 @@
     control.after(mark);
   }
 
+  // A bare number is read in the units that are saved with it, so the labels follow that choice.
+  const values = document.querySelector("[data-units]");
+  const nameUnits = () => {
+    const units = values.elements.units.value || values.elements.shown_units.value;
+    for (const [name, unit] of Object.entries(JSON.parse(values.dataset.units))) {
+      const label = values.elements[name]?.labels[0];
+      if (label) label.textContent = label.textContent.replace(/\(.*\)$/, `(${unit[units]})`);
+    }
+  };
+  values.elements.units.addEventListener("change", nameUnits);
+  nameUnits();
+
   document.addEventListener("submit", ({ target: form }) => {
     const others = controls.filter((control) => control.form !== form && control.value !== saved(control));
     if (!others.length) return;
