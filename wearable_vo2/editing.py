@@ -14,9 +14,11 @@ from wearable_vo2.home.profile_listing import (
     at_most,
     decision_in_words,
     differences,
+    distance_in_words,
     saved_lines,
     workout_in_words,
 )
+from wearable_vo2.moments import duration_in_words
 from wearable_vo2.naming import NamedWorkout, workouts_of
 from wearable_vo2.profile_values import VALUES
 from wearable_vo2.settings import Settings, WorkoutChoice
@@ -24,6 +26,8 @@ from wearable_vo2.settings import Settings, WorkoutChoice
 if TYPE_CHECKING:
     from wearable_vo2.analysis import Analysis, Session
     from wearable_vo2.insights.selection import SessionFilter
+
+_USUAL_RACE_M = 10_000.0
 
 Edit = Callable[[Draft], list[str] | None]
 """Changes a draft, and may say in sentences what it did."""
@@ -80,7 +84,7 @@ def choose_all(
     workouts = workouts_of([each for each in chosen.select(sessions) if not each.duplicate_of])
     if not workouts:
         return [f"No workout matches {chosen.in_words}, so nothing was changed."]
-    said = [f"{_workouts(len(workouts))} {'match' if len(workouts) > 1 else 'matches'} {chosen.in_words}."]
+    said = [f"{len(workouts):,} {'workouts match' if len(workouts) > 1 else 'workout matches'} {chosen.in_words}."]
     if counts and not chosen.verdict:
         decide = draft.settings().decider()
         workouts = [each for each in workouts if decide(each.start, each.elapsed_s)]
@@ -99,6 +103,13 @@ def _effects(old: Settings, new: Settings, before: "Analysis | None", after: "An
     if after is None:
         return [*reach, "No workouts are synced, so this shows when you next give some."]
     reasons = [*reach, *_idle_choices(old, new, before, after)]
+    reasons += [
+        f"There is no {test.sport} value for the lab test of {test.day} to anchor."
+        for test in new.lab_tests
+        if test not in old.lab_tests and not _latest_value(after, test.sport)
+    ]
+    if old.races != new.races:
+        reasons.append(_race_times(before, after))
     reasons += [caution for caution in after.cautions if not before or caution not in before.cautions]
     if after.is_blocked:
         return [*reasons, f"There is no estimate yet, as it needs your {after.missing_in_words}."]
@@ -128,6 +139,22 @@ def _movements(before: "Analysis | None", after: "Analysis") -> list[str]:
 def _latest_value(analysis: "Analysis | None", sport: str) -> str:
     day = analysis.latest(sport) if analysis else None
     return f"{day.value:.1f}" if day else ""
+
+
+def _race_times(before: "Analysis | None", after: "Analysis") -> str:
+    from wearable_vo2.insights.races import race_times  # this brings numpy, which a home with no workouts never needs
+
+    old, new = (
+        {each.distance_m: duration_in_words(round(each.time_s)) for each in race_times(analysis)} if analysis else {}
+        for analysis in (before, after)
+    )
+    if moved := [distance_m for distance_m in new if new[distance_m] != old.get(distance_m)]:
+        at_m = _USUAL_RACE_M if _USUAL_RACE_M in moved else moved[0]
+        change = f"went from {old[at_m]} to {new[at_m]}" if old else f"is {new[at_m]}"
+        return f"Your predicted race time for {distance_in_words(at_m, after.settings.units)} {change}."
+    if old and not new:
+        return "You now have no predicted race times."
+    return "No predicted race time moved: newer races or efforts outweigh that race, or it is too old or too long."
 
 
 def _reach_of_values(old: Settings, new: Settings, after: "Analysis | None") -> Iterator[str]:
@@ -172,8 +199,6 @@ def _idle_choices(old: Settings, new: Settings, before: "Analysis | None", after
 
 
 def _why_nothing_moved(old: Settings, new: Settings, after: "Analysis") -> str:
-    if old._replace(races=new.races) == new:
-        return "Races anchor your predicted race times, and leave the trend as it is."
     if old._replace(units=new.units, units_are_chosen=new.units_are_chosen) == new:
         return "Only the units change, and the trend stays as it is."
     if not any(map(after.latest, after.trends)):
@@ -183,7 +208,3 @@ def _why_nothing_moved(old: Settings, new: Settings, after: "Analysis") -> str:
     if old._replace(sensor_changes=new.sensor_changes) == new:
         return "The workouts on either side of that day show no step, or are too few to, so nothing moved."
     return "No value depends on this, or it was already the one in use, so nothing moved."
-
-
-def _workouts(count: int) -> str:
-    return f"{count:,} workout{'s' * (count != 1)}"

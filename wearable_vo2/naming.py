@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from datetime import date, datetime, timedelta
-from pathlib import Path, PurePath
+from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from wearable_vo2.errors import InputError
@@ -66,7 +66,9 @@ def workouts_of(sessions: Sequence["Session"]) -> list[NamedWorkout]:
 
 def sessions_named(name: str, sessions: Sequence["Session"]) -> list["Session"]:
     """Those of the file with this name, which may have any of its last folders before it."""
-    ending = f"/{Path(name).as_posix().lstrip('/')}"
+    from wearable_vo2.intake import shown_name  # this brings numpy, which naming a day never needs
+
+    ending = f"/{shown_name(Path(name).as_posix()).lstrip('/')}"
     return [session for session in sessions if f"/{Path(session.file).as_posix()}".endswith(ending)]
 
 
@@ -116,7 +118,7 @@ def _of_file(text: str, sessions: Sessions) -> Sequence["Session"]:
     if not _WORKOUT_FILE.search(file.name):
         return sessions(text)
     beside = sorted(str(each) for each in file.parent.iterdir() if _WORKOUT_FILE.search(each.name) and each.is_file())
-    return [each for each in sessions(*beside) if PurePath(each.file).name == file.name] or sessions(text)
+    return sessions_named(file.name, sessions(*beside)) or sessions(text)
 
 
 def _workouts_of_one_file(text: str, sessions: Sequence["Session"]) -> list[NamedWorkout]:

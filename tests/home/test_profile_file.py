@@ -72,16 +72,6 @@ def test_version_1_migrates_whole_at_its_first_change(tmp_path, text):
     assert load_settings(tmp_path) == before._replace(sensor_changes=(SensorChange(date(2025, 5, 1)),))
 
 
-def test_a_rosters_row_gives_what_the_folders_file_does_not(tmp_path):
-    row = {"Sex": "f", "age": 31, "weight": "135 lb", "HR max": 190, "hr_rest": "", "count_treadmill": "yes"}
-    assert load_settings(tmp_path, row).facts == (
-        Facts(None, "female", None, 31, pytest.approx(61.23, abs=0.01), None, 190),
-    )
-    load(tmp_path, "birth_date = 1990-01-01\nweight = 60")
-    both = load_settings(tmp_path, row)
-    assert both == Settings((Facts(None, "female", date(1990, 1, 1), None, 60, None, 190),), count_treadmill=True)
-
-
 def test_no_file_costs_no_parser(home):
     code = (
         "import pathlib, sys; from wearable_vo2.home.profile_file import Settings, load_settings;"

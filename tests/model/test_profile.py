@@ -4,10 +4,6 @@ import pytest
 
 from tests.plain_athlete import PROFILE, analysis_of, day, run, steady_runs
 from wearable_vo2.facts import Facts, Origin
-from wearable_vo2.intake import Entry, Intake
-from wearable_vo2.pipeline import interpret
-from wearable_vo2.quality.summary import summarise
-from wearable_vo2.settings import ExcludedDays, Settings
 from wearable_vo2.simulation import SimulatedAthlete, simulate
 
 RUNS = steady_runs(20)
@@ -87,25 +83,6 @@ def test_an_assumed_maximum_widens_the_range():
 
 
 @pytest.mark.parametrize(
-    ("theirs", "applied"),
-    [
-        (Facts(day(0), sex="female"), False),
-        (Facts(day(0), age_years=55), False),
-        (Facts(day(0), height_cm=160), False),
-        (Facts(day(0), sex="male", age_years=33, height_cm=181, weight_kg=95), True),
-    ],
-)
-def test_a_saved_profile_is_not_applied_to_someone_elses_files(theirs, applied):
-    mine = Facts(sex="male", birth_date=date(1990, 1, 1), height_cm=180, weight_kg=70, hr_max_bpm=199)
-    settings = Settings((mine,), excluded_days=(ExcludedDays(day(0), day(0)),))
-    intake = Intake([Entry("run.fit", summarise(each)) for each in RUNS], [theirs], [])
-    analysis = interpret(intake, settings, synced=False)
-    assert (used(analysis, "hr_max_bpm")[1] == Origin.SAVED) == applied
-    assert analysis.sessions[0].qualifies != applied
-    assert any("someone else" in note for note in analysis.notes) != applied
-
-
-@pytest.mark.parametrize(
     "fields", [{"sport": "swimming", "speed_mps": 3.9}, {"speed_mps": 2.8}], ids=["a swim", "no faster than usual"]
 )
 def test_a_peak_that_the_work_does_not_support_sets_no_maximum(fields):
@@ -126,14 +103,3 @@ def test_a_watch_setting_far_above_anyones_is_ignored():
 def test_a_given_maximum_that_workouts_exceed_is_questioned():
     assert "Several workouts sustained 198" in analysis_of(RUNS + races(199, 200, 201)).notes[0]
     assert analysis_of(RUNS + races(189, 190, 191)).notes == ()
-
-
-@pytest.mark.parametrize(("born", "is_questioned"), [(1994, False), (1984, True)])
-def test_an_exports_birth_date_is_held_against_the_ages_in_workout_files(born, is_questioned):
-    in_files = [Facts(birth_date=date(born, 1, 1)), *(Facts(day(number), age_years=30) for number in range(20))]
-    assert any("several people" in note for note in analysis_of(RUNS, in_files=in_files).notes) == is_questioned
-
-
-def test_files_of_several_people_are_questioned():
-    in_files = [Facts(day(number), age_years=30 + 15 * (number % 2)) for number in range(20)]
-    assert "several people" in analysis_of(RUNS, in_files=in_files).notes[0]

@@ -46,9 +46,9 @@ class Workouts:
         self._analysis: Analysis | None = None
 
     def analysis_with(self, settings: Settings) -> "Analysis | None":
-        from wearable_vo2.home.synced import load_synced
+        from wearable_vo2.home.synced import has_synced
 
-        if not self._analysis and (self._paths or load_synced(self._home).files):
+        if not self._analysis and (self._paths or has_synced(self._home)):
             from wearable_vo2.pipeline import analyse  # this brings numpy, which a home with no workouts never needs
 
             own = None if self._paths else settings  # other files may be someone else's

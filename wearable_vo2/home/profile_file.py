@@ -73,15 +73,11 @@ def profile_path(home: Path) -> Path:
     return home / "profile.toml"
 
 
-def load_settings(home: Path, row: Table | None = None) -> Settings:
-    """What is saved in any folder. Raises InputError, naming the file, the key and the cause, if it cannot be used.
-
-    A roster's `row` holds values by their keys in the file, and gives those that the file does not.
-    """
+def load_settings(home: Path) -> Settings:
+    """What is saved in any folder. Raises InputError, naming the file, the key and the cause, if it cannot be used."""
     path = profile_path(home)
     text = read_profile(path)
-    saved = Settings() if text is None else parse_profile(text, path)
-    return _filled_in(saved, _settings_of({"version": VERSION, **row})) if row else saved
+    return Settings() if text is None else parse_profile(text, path)
 
 
 def read_profile(path: Path) -> str | None:
@@ -273,16 +269,6 @@ def _settings_of(document: Table) -> Settings:
         units_are_chosen=bool(units),
         **{key: value for key, value in stated.items() if VALUES[key].kind == "preference"},
     )
-
-
-def _filled_in(saved: Settings, row: Settings) -> Settings:
-    said = {field for facts in saved.facts for field in FACTS if getattr(facts, field) and not facts.day}
-    if any(facts.birth_date or facts.age_years for facts in saved.facts):
-        said |= {"birth_date", "age_years"}
-    unsaid = [facts._replace(**dict.fromkeys(said)) for facts in row.facts]  # type: ignore[arg-type]
-    fields = (own if own != default else other for own, other, default in zip(saved, row, Settings(), strict=True))
-    units = (saved if saved.units_are_chosen else row).units
-    return Settings._make(fields)._replace(facts=_joined([*unsaid, *saved.facts]), units=units)
 
 
 def _with_known_keys(table: Table, keys: Collection[str]) -> dict[str, Any]:

@@ -72,11 +72,15 @@ def line_of(entry: LabTest | Race | SensorChange, units: Units) -> SavedLine:
     if isinstance(entry, LabTest):
         text = f"{entry.vo2max:g} {VO2MAX.unit}, {entry.sport}"
         return SavedLine("lab_test", entry.day, entry.vo2max, VO2MAX.unit, text, when)
-    distance = next((name for name, metres in NAMED_DISTANCES_M.items() if metres == entry.distance_m), None)
-    # A 10 km race goes by that name everywhere.
-    unit, unit_m = ("mi", M_PER_MILE) if units == "imperial" and entry.distance_m % 100 else ("km", 1000)
-    distance = distance or f"{round(entry.distance_m / unit_m, 2):g} {unit}"
-    return SavedLine("race", entry.day, entry.time_s, "s", f"{distance} in {duration_in_words(entry.time_s)}", when)
+    text = f"{distance_in_words(entry.distance_m, units)} in {duration_in_words(entry.time_s)}"
+    return SavedLine("race", entry.day, entry.time_s, "s", text, when)
+
+
+def distance_in_words(distance_m: float, units: Units) -> str:
+    """A 10 km race goes by that name everywhere."""
+    name = next((name for name, metres in NAMED_DISTANCES_M.items() if metres == distance_m), None)
+    unit, unit_m = ("mi", M_PER_MILE) if units == "imperial" and distance_m % 100 else ("km", 1000)
+    return name or f"{round(distance_m / unit_m, 2):g} {unit}"
 
 
 def decisions(settings: Settings) -> list[Decision]:
