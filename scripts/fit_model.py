@@ -10,11 +10,12 @@ import json
 import sys
 from pathlib import Path
 
-from fitting.cross_validation import cross_validated, scores
+from fitting.cross_validation import EXERCISE_COLUMNS, predictions, scores, without_people
 from fitting.fit import fit
-from fitting.lab import read_lab
+from fitting.lab import fingerprints, read_lab
 
 from wearable_vo2.method.level import FILE
+from wearable_vo2.research.predictors import FINGERPRINTS_FILE
 
 
 def main() -> int:
@@ -28,14 +29,15 @@ def main() -> int:
         sys.exit(f"{error.filename}: {error.strerror}")
 
     fitted = fit(lab)
-    print(json.dumps(fitted, indent=2))
-    print("\nCross-validated, in folds grouped by person:")
-    for sport, tests in cross_validated(lab, "stages").groupby("sport"):
-        print(f"{sport}: " + ", ".join(f"{name} {value:.3g}" for name, value in scores(tests).items()))
+    print(json.dumps(fitted, indent=2), "\n\nCross-validated, in folds grouped by person:")
+    for table in ("dublin", "ramps"):
+        for sport, tests in predictions(list(without_people(lab, table)), EXERCISE_COLUMNS).groupby("sport"):
+            print(f"{table}, {sport}: " + ", ".join(f"{name} {value:.3g}" for name, value in scores(tests).items()))
 
     if arguments.write:
-        Path(FILE).write_text(json.dumps(fitted, indent=2, ensure_ascii=False) + "\n", encoding="utf-8")
-    same = json.loads(Path(FILE).read_bytes()) == fitted
+        for path, document in ((FILE, fitted), (FINGERPRINTS_FILE, fingerprints(arguments.data))):
+            path.write_text(json.dumps(document, indent=2) + "\n", encoding="utf-8")
+    same = json.loads(FILE.read_bytes()) == fitted
     print("\nThis is the shipped model." if same else "\nThis differs from the shipped model; --write replaces it.")
     return 0 if same else 1
 

@@ -1,7 +1,6 @@
-"""Predictions for people whom the model, refitted for the purpose, has not seen."""
+"""Predictions for people and cohorts that the model, refitted for the purpose, has not seen."""
 
 from collections.abc import Iterator
-from typing import Any
 
 import pandas as pd
 from sklearn.model_selection import GroupKFold
@@ -9,42 +8,45 @@ from sklearn.model_selection import GroupKFold
 from fitting.fit import fit
 from fitting.lab import Lab, submaximal
 from wearable_vo2.method import Method
-from wearable_vo2.method.level import Coefficients, parse
-from wearable_vo2.model.prediction import Person, Stage, predict
+from wearable_vo2.method.level import parse
 from wearable_vo2.research.metrics import FIGURES, accuracy
+from wearable_vo2.research.predict import predict
 
 FOLDS = 10
-_PERSON_COLUMNS = ["sex", "age", "weight_kg", "height_cm", "hr_max", "hr_rest"]
+BODY_COLUMNS = ["id", "sex", "age", "weight_kg", "height_cm"]
+RESTING_COLUMNS = [*BODY_COLUMNS, "hr_rest"]
+EXERCISE_COLUMNS = [*RESTING_COLUMNS, "sport", "hr_max", "hr", "speed_kmh", "grade_pct", "power_w"]
+
+Fold = tuple[pd.DataFrame, Method]  # rows, and the method that was fitted without them
 
 
-def held_out(lab: Lab, table: str) -> Iterator[tuple[pd.DataFrame, Coefficients]]:
-    """Each fold of one table, with the coefficients fitted without its people."""
+def without_people(lab: Lab, table: str, folds: int = FOLDS) -> Iterator[Fold]:
     rows: pd.DataFrame = getattr(lab, table)
-    for fitted_on, left_out in GroupKFold(FOLDS, shuffle=True, random_state=0).split(rows, groups=rows.person):
-        tested = submaximal(rows.iloc[left_out]) if table == "stages" else rows.iloc[left_out]
-        yield tested, parse(fit(lab._replace(**{table: rows.iloc[fitted_on]})))
+    for _, left_out in GroupKFold(folds, shuffle=True, random_state=0).split(rows, groups=rows.person):
+        yield _without(lab, table, rows.iloc[left_out])
 
 
-def predictions(rows: pd.DataFrame, coefficients: Coefficients) -> pd.DataFrame:
-    """A row for each test, predicted from whichever inputs the table has."""
-    inputs = rows.reindex(columns=[*_PERSON_COLUMNS, "hr", "speed_kmh", "power_w"]).astype(object)
-    known: dict[Any, list[list[Any]]] = {}
-    for test, values in zip(rows.id, inputs.where(inputs.notna(), None).to_numpy().tolist(), strict=True):
-        known.setdefault(test, []).append(values)
-    method = Method(level=coefficients)
-    split = len(_PERSON_COLUMNS)
-    results = [
-        predict(Person(*stages[0][:split]), [Stage(*row[split:]) for row in stages if row[split]], method=method)[:3]
-        for stages in known.values()
-    ]
-    return rows.groupby("id").first().join(pd.DataFrame(results, list(known), ["predicted", "low", "high"]))
+def without_cohort(lab: Lab, table: str, sport: str) -> Fold:
+    rows: pd.DataFrame = getattr(lab, table)
+    return _without(lab, table, rows[rows.sport == sport])
 
 
-def cross_validated(lab: Lab, table: str, without: tuple[str, ...] = ()) -> pd.DataFrame:
-    return pd.concat(predictions(rows.drop(columns=list(without)), fitted) for rows, fitted in held_out(lab, table))
+def predictions(folds: list[Fold], columns: list[str]) -> pd.DataFrame:
+    """A row for each test, predicted from these columns."""
+    tests = []
+    for rows, method in folds:
+        by_test = rows.groupby("id", sort=False).first()
+        results = predict(rows.filter(columns), method=method).set_index(by_test.index)
+        tests.append(by_test.assign(predicted=results.vo2max, low=results.low, high=results.high))
+    return pd.concat(tests).dropna(subset="predicted")
 
 
 def scores(tests: pd.DataFrame) -> dict[str, float]:
     figures = accuracy(tests.vo2max.to_numpy(), tests.predicted.to_numpy(), tests.person.tolist(), resamples=0).figures
-    shown = {FIGURES[name]: figures[name] for name in ("r2", "see", "rmse", "bias", "mape")}
+    shown = {FIGURES[name]: figures.get(name, float("nan")) for name in ("r2", "see", "rmse", "bias", "mape")}
     return {"Tests": len(tests), **shown, "In range %": 100 * tests.vo2max.between(tests.low, tests.high).mean()}
+
+
+def _without(lab: Lab, table: str, rows: pd.DataFrame) -> Fold:
+    method = Method(level=parse(fit(lab._replace(**{table: getattr(lab, table).drop(rows.index)}))))
+    return submaximal(rows) if table == "dublin" else rows, method  # the ramps hold no other stages

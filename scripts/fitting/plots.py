@@ -6,10 +6,10 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from pandas import DataFrame
 
-from fitting.lab_results import Models
+Models = dict[tuple[str, str], DataFrame]  # by cohort and model: a row for each test
 
 _COLOURS = {"male": "#2563eb", "female": "#d9480f"}
-_LIMITS = (20, 95)
+_LIMITS = (15, 95)
 
 
 def save_agreement(models: Models, path: Path) -> None:

@@ -3,13 +3,14 @@ import io
 import subprocess
 import sys
 
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from wearable_vo2.model.prediction import Person, Stage, predict
+from wearable_vo2 import Method, Person, Stage
 from wearable_vo2.research.calculator import calculate
-from wearable_vo2.research.predict import predict_rows
+from wearable_vo2.research.predict import predict, predict_rows
 from wearable_vo2.research.predictors import find_predictor, predictor_choices
 from wearable_vo2.tables.columns import COLUMNS
 
@@ -44,6 +45,27 @@ def test_rows_from_a_program_give_what_the_file_gives(run, table):
     from_file = csv.DictReader(io.StringIO(run("predict", table, "--format", "csv").stdout))
     from_rows = predict_rows(csv.DictReader(io.StringIO(TABLE))).rows
     assert [str(row.vo2max or "") for row in from_rows] == [row["vo2max"] for row in from_file]
+
+
+def test_a_dataframe_gives_what_the_file_gives(run, table):
+    written = pd.read_csv(io.StringIO(run("predict", table, "--format", "csv").stdout))
+    frame = predict(pd.read_csv(table))
+    assert list(frame) == list(written)
+    pd.testing.assert_frame_equal(frame[["vo2max", "low", "high"]], written[["vo2max", "low", "high"]])
+
+
+def test_a_method_file_is_used(csv_of, table, tmp_path):
+    Method().changed({"level.exercise.running.offset": 0.1}).save(tmp_path / "lab.toml")
+    usual, own = (csv_of("predict", table, *options)[0] for options in ([], ["--method", tmp_path / "lab.toml"]))
+    assert float(own["vo2max"]) / float(usual["vo2max"]) == pytest.approx(1.105, abs=0.001)
+
+
+def test_walking_stages_and_activity_are_read():
+    walk = {"sex": "f", "age": 60, "hr_max": 160, "speed_kmh": 6.4, "grade_pct": 4, "hr": 125, "sport": "walk"}
+    activities = [{}, {"activity": 5}, {"activity_code": 7}]
+    unknown, hours, code = predict_rows([{"id": at, **walk, **each} for at, each in enumerate(activities)]).rows
+    assert unknown.basis == "walking"
+    assert unknown.vo2max < hours.vo2max == code.vo2max
 
 
 @pytest.mark.parametrize("gap", [{"hr": 150}, {"speed_kmh": 12}, {"hr_rest": 0}])

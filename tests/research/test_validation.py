@@ -25,9 +25,9 @@ def test_bias_is_predicted_minus_measured_in_each_group(csv_of, save):
 
 def test_every_predictor_with_its_inputs_runs_and_no_other(csv_of, save):
     results = overall(csv_of("validate", save(simulated_cohort(120))))
-    assert {"shipped", "myers", "jackson-fat", "astrand"} <= results.keys()
+    assert {"no-workouts", "myers", "jackson-fat", "astrand"} <= results.keys()
     assert not {"nes", "kokkinos", "cooper"} & results.keys()
-    assert (results["myers"]["small"], results["shipped"]["fitted_on_cohort"]) == ("false", "false")
+    assert (results["myers"]["small"], results["no-workouts"]["fitted_on_cohort"]) == ("false", "false")
 
 
 def test_an_impossible_value_is_reported_and_left_out(run, save):

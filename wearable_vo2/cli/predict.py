@@ -1,27 +1,13 @@
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
-from wearable_vo2.cli.options import Parsed, format_option, home_option
+from wearable_vo2.cli.options import format_option, home_option
 from wearable_vo2.cli.table_options import NO_TABLE_HINT, table_options, tell
+from wearable_vo2.cli.workout_options import method_option
 from wearable_vo2.errors import InputError
 from wearable_vo2.report.tabular import Format, write_rows
-
-if TYPE_CHECKING:
-    from wearable_vo2.method import Method
-
-
-def _load_method(path: str) -> "Method":
-    from wearable_vo2.method import Method
-
-    return Method.load(path)
-
-
-method_option = click.option(
-    "--method", type=Parsed("FILE", _load_method), help="A method file, with other thresholds or coefficients."
-)
 
 
 @click.command("predict", epilog=NO_TABLE_HINT)
@@ -40,19 +26,23 @@ def predict_command(
     columns: dict[str, str],
     sheet: str | None,
     model: str,
-    method: "Method | None",
+    method: Path | None,
     output_format: Format,
     home: Path | None,
 ) -> None:
     """Estimate VO2max for each test in a table.
 
     TABLE is CSV or xlsx, with a row for each steady stage: id, sport, sex, age, weight_kg, height_cm, hr_max, hr_rest,
-    speed_kmh, power_w, hr. Rows that share an id are one test. Any other column may be blank or absent, which widens
-    the range. A lab test would fall between low and high 9 times in 10.
+    activity (hours of training a week), speed_kmh, grade_pct, power_w, hr. Rows that share an id are one test. Any
+    other column may be blank or absent, which widens the range.
+    A lab test would fall between low and high 9 times in 10.
     """
+    from wearable_vo2.method import Method
     from wearable_vo2.research.predict import PredictedRow, predict_file
 
-    predictions = predict_file(path, model, columns=columns, sheet=sheet, home=home, method=method)
+    predictions = predict_file(
+        path, model, columns=columns, sheet=sheet, home=home, method=Method.load(method) if method else None
+    )
     tell(path, predictions.notes, predictions.problems)
     if output_format == "table":
         # Its remarks share the last column, which is the one that a terminal can wrap.

@@ -1,4 +1,8 @@
-"""The compact linear model of log VO2max: body measures, plus resting heart rate, plus exercise."""
+"""The compact linear model of log VO2max: body measures, plus resting heart rate, plus exercise.
+
+With exercise it is a weighted mean of the index and a prior. There are two priors, one of people in general and one of
+people who train, and the evidence says how much each counts.
+"""
 
 import math
 from typing import NamedTuple
@@ -7,16 +11,14 @@ import numpy as np
 
 from wearable_vo2.errors import Flag
 from wearable_vo2.facts import Sex
-from wearable_vo2.method.level import Assumptions, Coefficients, ExerciseCoefficients
+from wearable_vo2.method.level import Coefficients, Population
 from wearable_vo2.model.index import Numbers
+from wearable_vo2.sports import RUNNING
 from wearable_vo2.workout import Series
 
 Z_90 = 1.645  # 9 in 10 of a normal distribution lie within this many SDs
 REFERENCE_AGE_YEARS = 30
 UNTESTED = "untested"  # the code of a flag on a value unlike any that the model was fitted on
-
-ASSUMED_HR_REST_BPM, ASSUMED_HR_MAX_SD_BPM, HR_MAX_CHANGE_PER_YEAR, TYPICAL_AGE_YEARS = 60.0, 10.0, -0.7, 35.0
-tanaka_hr_max_bpm = Assumptions().hr_max_bpm
 
 
 class Body(NamedTuple):
@@ -39,61 +41,83 @@ def excess_log_bmi(bmi: float | Series, lean_bmi: float) -> float | Series:
 
 def log_general_prior(body: Body, fitted: Coefficients) -> float | Series:
     """The first model: what sex, age and BMI say of anyone."""
-    age_years = fitted.assumed.age_years if body.age_years is None else body.age_years
-    bmi = fitted.assumed.bmi if body.bmi is None else body.bmi
+    line, age_years = fitted.body, _age_years(body, fitted)
     return (
-        fitted.body.intercept
-        + fitted.body.female * _chance_female(body)
-        + fitted.body.per_year * (age_years - REFERENCE_AGE_YEARS)
-        + fitted.body.per_excess_log_bmi * excess_log_bmi(bmi, fitted.body.lean_bmi)
+        line.intercept
+        + line.female * _chance_female(body)
+        + line.per_year * (age_years - REFERENCE_AGE_YEARS)
+        + (line.per_later_year - line.per_year) * np.maximum(age_years - line.steeper_from_years, 0)
+        + line.per_excess_log_bmi * excess_log_bmi(fitted.assumed.bmi if body.bmi is None else body.bmi, line.lean_bmi)
     )
 
 
 def log_vo2max_at_rest(body: Body, fitted: Coefficients) -> float | Series:
-    """The second model, or the first where resting heart rate is unknown."""
-    return log_general_prior(body, fitted) + _resting_term(body, fitted.resting.general_bpm, fitted)
-
-
-def log_vo2max(sport: str, log_index: float, body: Body, fitted: Coefficients) -> float | Series:
-    """The third model: the index, drawn a little toward what is usual for such a body among people who train."""
-    exercise, female = fitted.exercise[sport], _chance_female(body)
-    prior = (
-        log_general_prior(body, fitted)
-        + _resting_term(body, fitted.resting.trained_bpm, fitted)
-        + female * exercise.female_training
-        + (1 - female) * exercise.male_training
+    """The second model, or the first where resting heart rate is unknown. Training counts only where it is known."""
+    prior, resting = log_general_prior(body, fitted), fitted.resting
+    general = prior + _resting_term(body, resting.general_bpm, fitted)
+    if body.training_h_per_week is None:
+        return general
+    trained = (
+        prior + _resting_term(body, resting.trained_bpm, fitted) + _above(body, fitted.exercise[RUNNING.name].trained)
     )
-    return drawn_toward(prior, log_index, exercise)
+    share = _share(math.log(fitted.mixture.odds_at_rest) + _log_odds_of_training(body, fitted))
+    return general + share * (trained - general)
 
 
-def drawn_toward(prior: float | Series, log_index: float | Series, exercise: ExerciseCoefficients) -> float | Series:
-    """A weighted mean, whose pull stops growing for someone who is plainly not one of the prior's people."""
-    pull = np.minimum(np.maximum(prior - log_index, -exercise.furthest_pull), exercise.furthest_pull)
-    return log_index + (1 - exercise.index_weight) * pull
+def log_vo2max(sport: str, log_index: float | Series, body: Body, fitted: Coefficients) -> float | Series:
+    """The third model: the index, drawn toward what is usual for such a body among such people."""
+    exercise, prior, limit = fitted.exercise[sport], log_general_prior(body, fitted), fitted.mixture.furthest_pull
+
+    def among(people: Population, index: float | Series, usual_bpm: float) -> float | Series:
+        gap = prior + _above(body, people) + _resting_term(body, usual_bpm, fitted) - index
+        # The pull stops growing for someone who is plainly not one of these people.
+        return index + (1 - people.index_weight) * np.minimum(np.maximum(gap, -limit), limit)
+
+    index = at_reference_age(sport, log_index, body, fitted)
+    shortfall = exercise.assumed_rest_shortfall * (body.hr_rest_bpm is None)
+    general = among(exercise.general, index + shortfall, fitted.resting.general_bpm)
+    trained = among(exercise.trained, index, fitted.resting.trained_bpm)
+    return general + _trained_share(index, prior, body, fitted) * (trained - general) + exercise.offset
+
+
+def at_reference_age(sport: str, log_index: float | Series, body: Body, fitted: Coefficients) -> float | Series:
+    """The same work for the same share of heart-rate reserve means a lower VO2max in someone older."""
+    return log_index + fitted.exercise[sport].per_year * (_age_years(body, fitted) - REFERENCE_AGE_YEARS)
+
+
+def trained_share(sport: str, log_index: float | Series, body: Body, fitted: Coefficients) -> float | Series:
+    """How much the trained prior counts: a logistic curve in log index, the body model and log hours of training."""
+    return _trained_share(
+        at_reference_age(sport, log_index, body, fitted), log_general_prior(body, fitted), body, fitted
+    )
 
 
 def log_sd_at_rest(body: Body, fitted: Coefficients) -> float:
     ratio = 1 if body.hr_rest_bpm is None else fitted.resting.log_sd_ratio
-    return math.hypot(fitted.body.log_sd * ratio, _log_sd_of_unknowns(body, fitted))
-
-
-def log_sd(sport: str, body: Body, hr_reserve_bpm: float, hr_max_sd_bpm: float, fitted: Coefficients) -> float:
-    """The third model's error: that of the lab tests, widened by whatever had to be assumed."""
-    exercise = fitted.exercise[sport]
-    per_bpm = exercise.index_weight * exercise.per_effort / (2 * math.sqrt(exercise.usual_reserve)) / hr_reserve_bpm
-    hr_rest_sd_bpm = fitted.assumed.hr_rest_sd_bpm if body.hr_rest_bpm is None else 0
-    return math.hypot(
-        exercise.log_sd,
-        per_bpm * exercise.usual_reserve * hr_max_sd_bpm,
-        per_bpm * (1 - exercise.usual_reserve) * hr_rest_sd_bpm,
-        (1 - exercise.index_weight) * _log_sd_of_unknowns(body, fitted),
-    )
+    return math.hypot(fitted.body.log_sd * ratio, _log_sd_of_unknowns(body, fitted), _log_sd_of_thin_data(body, fitted))
 
 
 def log_sd_from_exercise(
     sport: str, log_index: float, body: Body, hr_reserve_bpm: float, hr_max_sd_bpm: float, fitted: Coefficients
 ) -> float:
-    return log_sd(sport, body, hr_reserve_bpm, hr_max_sd_bpm, fitted)
+    """The third model's error: that of the lab tests, widened by what was assumed and where the tests thin out."""
+    exercise, share = fitted.exercise[sport], float(trained_share(sport, log_index, body, fitted))
+    general, trained, reserve = exercise.general, exercise.trained, exercise.usual_reserve
+    index_weight = general.index_weight + share * (trained.index_weight - general.index_weight)
+    per_bpm = index_weight * exercise.per_effort / (2 * math.sqrt(reserve)) / hr_reserve_bpm
+    return math.hypot(
+        general.log_sd + share * (trained.log_sd - general.log_sd),
+        per_bpm * reserve * hr_max_sd_bpm,
+        per_bpm * (1 - reserve) * fitted.assumed.hr_rest_sd_bpm * (body.hr_rest_bpm is None),
+        (1 - index_weight) * _log_sd_of_unknowns(body, fitted),
+        _log_sd_of_thin_data(body, fitted),
+        fitted.widening.sd_per_log_index * max(math.log(fitted.widening.below_index) - log_index, 0),
+    )
+
+
+def with_range(log_vo2max: float, log_sd: float) -> tuple[float, float, float]:
+    """VO2max, and the values between which a lab test would fall 9 times in 10."""
+    return math.exp(log_vo2max), math.exp(log_vo2max - Z_90 * log_sd), math.exp(log_vo2max + Z_90 * log_sd)
 
 
 def untested(body: Body, fitted: Coefficients, exercise_vo2max: float | None = None) -> list[Flag]:
@@ -117,6 +141,34 @@ def _chance_female(body: Body) -> float:
     return 0.5 if body.sex is None else float(body.sex == "female")
 
 
+def _age_years(body: Body, fitted: Coefficients) -> float | Series:
+    return fitted.assumed.age_years if body.age_years is None else body.age_years
+
+
+def _above(body: Body, people: Population) -> float:
+    return people.male + _chance_female(body) * (people.female - people.male)
+
+
+def _trained_share(index: float | Series, prior: float | Series, body: Body, fitted: Coefficients) -> float | Series:
+    mixture = fitted.mixture
+    return _share(
+        mixture.per_log_index * (index - math.log(mixture.even_index))
+        + mixture.per_log_prior * (prior - math.log(mixture.even_prior))
+        + _log_odds_of_training(body, fitted)
+    )
+
+
+def _log_odds_of_training(body: Body, fitted: Coefficients) -> float:
+    if body.training_h_per_week is None:
+        return 0.0
+    mixture, added_h = fitted.mixture, fitted.mixture.unrecorded_h_per_week
+    return mixture.per_log_hours * math.log((body.training_h_per_week + added_h) / (mixture.even_h_per_week + added_h))
+
+
+def _share(log_odds: float | Series) -> float | Series:
+    return (1 + np.tanh(log_odds / 2)) / 2  # the logistic curve, in a form that cannot overflow
+
+
 def _resting_term(body: Body, usual_bpm: float, fitted: Coefficients) -> float | Series:
     return 0.0 if body.hr_rest_bpm is None else fitted.resting.per_bpm * (body.hr_rest_bpm - usual_bpm)
 
@@ -126,4 +178,12 @@ def _log_sd_of_unknowns(body: Body, fitted: Coefficients) -> float:
         (body.sex is None) * fitted.body.female / 2,
         (body.age_years is None) * fitted.body.per_year * fitted.assumed.age_sd_years,
         (body.bmi is None) * fitted.body.per_excess_log_bmi * fitted.assumed.log_bmi_sd,
+    )
+
+
+def _log_sd_of_thin_data(body: Body, fitted: Coefficients) -> float:
+    widening = fitted.widening
+    return math.hypot(
+        widening.sd_per_year * max(float(_age_years(body, fitted)) - widening.from_years, 0),
+        widening.sd_per_log_bmi * float(excess_log_bmi(body.bmi or fitted.assumed.bmi, widening.from_bmi)),
     )

@@ -13,13 +13,15 @@ from wearable_vo2.measures import HR_MAX, HR_REST, VO2MAX, Measure, check_heart_
 from wearable_vo2.method import Method
 from wearable_vo2.method.level import Assumptions
 from wearable_vo2.model import level
-from wearable_vo2.model.index import log_index, reserve_used
+from wearable_vo2.model.index import log_index, oxygen_cost, reserve_used
 from wearable_vo2.profile_values import stated_facts
 from wearable_vo2.quality.work import grade_factor
 from wearable_vo2.sports import Sport
 
 _STAGE_HR = Measure("a stage's heart rate", "bpm", HR_REST.lowest, HR_MAX.highest)
 _STAGE_GRADE = Measure("a stage's grade", "%", -45, 45)
+_TRAINING = Measure("training", "hours a week", 0, 40)
+_CREDIBLE_INDEX = (VO2MAX.lowest / 2, 1.3 * VO2MAX.highest)
 _LEFT_OUT = "stage_left_out"
 
 
@@ -30,10 +32,11 @@ class Person(NamedTuple):
     height_cm: float | None = None
     hr_max_bpm: float | None = None
     hr_rest_bpm: float | None = None
+    training_h_per_week: float | None = None  # of running, cycling or the like
 
 
 class Stage(NamedTuple):
-    """A few steady minutes of running (give the speed) or cycling (give the power)."""
+    """A few steady minutes of walking or running (give the speed) or cycling (give the power)."""
 
     hr_bpm: float
     speed_kmh: float | None = None
@@ -45,14 +48,19 @@ class Prediction(NamedTuple):
     vo2max: float
     low: float  # a lab test would fall between low and high 9 times in 10
     high: float
-    basis: str  # "body measures", "resting heart rate", "running" or "cycling": the richest model that applied
+    basis: str  # "body measures", "resting heart rate", or the sport: the richest model that applied
     flags: tuple[Flag, ...]  # inputs outside what the model was fitted on, and stages left out
 
 
-def predict(person: Person, stages: Sequence[Stage] = (), *, method: Method | None = None) -> Prediction:
-    """Raises InputError where the values are impossible or contradict each other, or power comes without a weight."""
+def predict(
+    person: Person, stages: Sequence[Stage] = (), *, sport: str | None = None, method: Method | None = None
+) -> Prediction:
+    """`sport` matters only for a brisk walk, which its speed alone cannot tell from a slow run.
+
+    Raises InputError where the values are impossible or contradict each other, or power comes without a weight.
+    """
     method = method or Method()
-    fitted = method.level
+    fitted, person = method.level, _checked(person)
     body = _body_of(person)
     for stage in stages:
         _STAGE_HR.checked(stage.hr_bpm)
@@ -60,32 +68,44 @@ def predict(person: Person, stages: Sequence[Stage] = (), *, method: Method | No
     hr_max_bpm, hr_max_sd_bpm = _hr_max_and_sd(person, stages, fitted.assumed)
     hr_rest_bpm = person.hr_rest_bpm or fitted.assumed.hr_rest_bpm
     check_heart_rate_limits(hr_rest_bpm, hr_max_bpm)
-    efforts, flags = _usable_efforts(person, stages, hr_max_bpm, hr_rest_bpm, method)
+    efforts, flags = _usable_efforts(_efforts(person, stages, sport, hr_max_bpm, hr_rest_bpm, method), method)
     if not efforts:
         basis = "body measures" if person.hr_rest_bpm is None else "resting heart rate"
-        vo2max, log_sd = math.exp(level.log_vo2max_at_rest(body, fitted)), level.log_sd_at_rest(body, fitted)
-        return _with_range(vo2max, log_sd, basis, flags + level.untested(body, fitted))
+        values = level.with_range(float(level.log_vo2max_at_rest(body, fitted)), level.log_sd_at_rest(body, fitted))
+        return Prediction(*values, basis, (*flags, *level.untested(body, fitted)))
 
-    sport = efforts[0].sport
+    sport = efforts[0].sport.name
     exercise = fitted.exercise[sport]
     index = fmean(log_index(effort.cost, effort.reserve, exercise.scale, exercise.per_effort) for effort in efforts)
-    vo2max = math.exp(level.log_vo2max(sport, index, body, fitted))
-    if vo2max > 1.2 * VO2MAX.highest or vo2max < VO2MAX.lowest:
-        raise InputError(f"the stages imply a VO2max of {vo2max:.0f}, which nobody has; check their units")
-    log_sd = level.log_sd(sport, body, hr_max_bpm - hr_rest_bpm, hr_max_sd_bpm, fitted)
-    return _with_range(vo2max, log_sd, sport, flags + level.untested(body, fitted, vo2max))
+    if not _CREDIBLE_INDEX[0] < math.exp(index) < _CREDIBLE_INDEX[1]:
+        raise InputError(f"the stages imply a VO2max of {math.exp(index):.0f}, which nobody has; check their units")
+    too_easy_by = max(method.faults.lowest_reserve - fmean(effort.reserve for effort in efforts), 0)
+    log_sd = math.hypot(
+        level.log_sd_from_exercise(sport, index, body, hr_max_bpm - hr_rest_bpm, hr_max_sd_bpm, fitted),
+        fitted.widening.sd_per_reserve * too_easy_by,
+    )
+    vo2max, low, high = level.with_range(float(level.log_vo2max(sport, index, body, fitted)), log_sd)
+    return Prediction(vo2max, low, high, sport, (*flags, *level.untested(body, fitted, vo2max)))
 
 
 class _Effort(NamedTuple):
-    sport: str
+    stage: Stage
+    sport: Sport
     cost: float
     reserve: float
 
 
+def _checked(person: Person) -> Person:
+    values = person._asdict()
+    training_h = values.pop("training_h_per_week")
+    facts = stated_facts(values)
+    training_h = None if training_h is None or math.isnan(training_h) else _TRAINING.checked(training_h)
+    return Person(**{name: getattr(facts, name) for name in values}, training_h_per_week=training_h)
+
+
 def _body_of(person: Person) -> level.Body:
-    sex = stated_facts(person._asdict()).sex
     bmi = level.body_mass_index(person.weight_kg, person.height_cm) if person.weight_kg and person.height_cm else None
-    return level.Body(sex, person.age_years, bmi, person.hr_rest_bpm)
+    return level.Body(person.sex, person.age_years, bmi, person.hr_rest_bpm, person.training_h_per_week)
 
 
 def _hr_max_and_sd(person: Person, stages: Sequence[Stage], assumed: Assumptions) -> tuple[float, float]:
@@ -96,44 +116,61 @@ def _hr_max_and_sd(person: Person, stages: Sequence[Stage], assumed: Assumptions
     return highest_bpm, math.hypot(assumed.hr_max_sd_bpm, age_sd_bpm)
 
 
-def _usable_efforts(
-    person: Person, stages: Sequence[Stage], hr_max_bpm: float, hr_rest_bpm: float, method: Method
-) -> tuple[list[_Effort], list[Flag]]:
-    efforts, flags, rules = [], [], method.level.stages
+def _efforts(
+    person: Person, stages: Sequence[Stage], stated: str | None, hr_max_bpm: float, hr_rest_bpm: float, method: Method
+) -> list[_Effort]:
+    rules, speeds_kmh = method.level.stages, [stage.speed_kmh for stage in stages if stage.speed_kmh]
+    is_walked = stated == "walking" or (
+        speeds_kmh and min(speeds_kmh) < rules.slowest_run_kmh and max(speeds_kmh) < rules.fastest_walk_kmh
+    )
+    efforts = []
     for stage in stages:
         reserve = reserve_used(stage.hr_bpm, hr_max_bpm, hr_rest_bpm)
         if reserve > method.faults.highest_reserve:
             raise InputError(f"a stage's heart rate of {stage.hr_bpm:g} is above the maximum of {hr_max_bpm:g}")
-        sport, work = _work_of(stage, person, method)
-        if sport.on_foot and (stage.speed_kmh or 0) < rules.slowest_run_kmh:
-            flags.append(Flag(f"the stage at {stage.speed_kmh:g} km/h is left out: it is a walk", _LEFT_OUT, "stages"))
-        elif reserve < rules.lowest_reserve:
-            flags.append(Flag(f"the stage at {stage.hr_bpm:g} bpm is left out: it is too easy", _LEFT_OUT, "stages"))
-        else:
-            efforts.append(_Effort(sport.name, sport.cost_per_work * work + sport.unloaded_cost, reserve))
-    if efforts and any(abs(stage.grade_pct) > method.level.tested.running_grade_pct for stage in stages):
-        flags.append(Flag("a stage is steeper than those that the model was fitted on", level.UNTESTED, "stages"))
-    if len({effort.sport for effort in efforts}) > 1:
-        raise InputError("running and cycling stages are different tests; give each its own id")
-    hard_enough = [effort for effort in efforts if effort.reserve >= method.faults.lowest_reserve]
-    if efforts and not hard_enough:
-        flags.append(Flag("every stage is easier than those that the model was fitted on", level.UNTESTED, "stages"))
-    return hard_enough or efforts, flags
+        sport, work = _work_of(stage, person, rules.fastest_walk_kmh if is_walked else rules.slowest_run_kmh, method)
+        efforts.append(_Effort(stage, sport, oxygen_cost(sport, work), reserve))
+    if len({effort.sport.by_power for effort in efforts}) > 1:
+        raise InputError("stages on foot and on a cycle are different tests; give each its own id")
+    return efforts
 
 
-def _work_of(stage: Stage, person: Person, method: Method) -> tuple[Sport, float]:
+def _work_of(stage: Stage, person: Person, runs_from_kmh: float, method: Method) -> tuple[Sport, float]:
+    """In W/kg, or as the level speed in m/s that costs the same."""
     if stage.power_w and stage.speed_kmh:
-        raise InputError("a stage has both a speed and a power; give the speed for running or the power for cycling")
+        raise InputError("a stage has both a speed and a power; give the speed on foot or the power for cycling")
     if stage.power_w and stage.power_w > 0:
         if not person.weight_kg:
             raise InputError("power needs a weight", "missing", "weight_kg")
         return method.sports.cycling, stage.power_w / person.weight_kg
-    if stage.speed_kmh and stage.speed_kmh > 0:
-        slope = float(grade_factor(np.array([stage.grade_pct / 100]))[0]) if stage.grade_pct else 1
-        return method.sports.running, stage.speed_kmh / 3.6 * slope
-    raise InputError("a stage needs a speed or a power above 0")
+    if not (stage.speed_kmh and stage.speed_kmh > 0):
+        raise InputError("a stage needs a speed or a power above 0")
+    speed_mps, grade, rules = stage.speed_kmh / 3.6, stage.grade_pct / 100, method.level.stages
+    if stage.speed_kmh < runs_from_kmh:
+        return _walking(method), speed_mps * max(1 + rules.walking_per_grade * grade, rules.cheapest_walk)
+    return method.sports.running, speed_mps * (float(grade_factor(np.array([grade]))[0]) if grade else 1)
 
 
-def _with_range(vo2max: float, log_sd: float, basis: str, flags: list[Flag]) -> Prediction:
-    spread = math.exp(level.Z_90 * log_sd)
-    return Prediction(vo2max, vo2max / spread, vo2max * spread, basis, tuple(flags))
+def _usable_efforts(efforts: list[_Effort], method: Method) -> tuple[list[_Effort], list[Flag]]:
+    """The best of them: runs before walks, and hard enough stages before easy ones."""
+    rules, running = method.level.stages, method.sports.running
+    runs = [effort for effort in efforts if effort.sport is running and effort.reserve >= rules.lowest_reserve]
+    usable, flags = [], []
+    for effort in efforts:
+        if effort.reserve < rules.lowest_reserve:
+            flags.append(Flag(f"the stage at {effort.stage.hr_bpm:g} bpm is left out: it is too easy", _LEFT_OUT))
+        elif runs and effort.sport is not running:
+            flags.append(Flag(f"the stage at {effort.stage.speed_kmh:g} km/h is left out: it is a walk", _LEFT_OUT))
+        else:
+            usable.append(effort)
+    if any(abs(run.stage.grade_pct) > method.level.tested.running_grade_pct for run in runs):
+        flags.append(Flag("a stage is steeper than those that the model was fitted on", level.UNTESTED))
+    hard_enough = [effort for effort in usable if effort.reserve >= method.faults.lowest_reserve]
+    if usable and not hard_enough:
+        flags.append(Flag("every stage is easier than those that the model was fitted on", level.UNTESTED))
+    return hard_enough or usable, flags
+
+
+def _walking(method: Method) -> Sport:
+    stand_in = method.sports.running._replace(name="walking", cost_per_work=6.0, unloaded_cost=2.3)
+    return getattr(method.sports, "walking", stand_in)

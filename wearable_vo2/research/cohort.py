@@ -3,6 +3,7 @@
 import hashlib
 import math
 import operator
+import os
 import re
 from collections.abc import Callable, Collection, Mapping, Sequence
 from pathlib import Path
@@ -14,7 +15,7 @@ from wearable_vo2.errors import Flag, InputError
 from wearable_vo2.measures import tidy
 from wearable_vo2.tables.cells import label_key, parser_for
 from wearable_vo2.tables.header import ColumnTitle, recognise
-from wearable_vo2.tables.reader import read_table
+from wearable_vo2.tables.reader import TableSource, read_table
 from wearable_vo2.tables.record import Problem, Record, Table, Value, problem_lines
 from wearable_vo2.workout import Series
 
@@ -37,6 +38,15 @@ _COMPARISONS: dict[str, Callable[[Any, Any], bool]] = {
 }
 
 
+class LeftOut(NamedTuple):
+    person: str
+    date: str
+    reason: str
+
+    def __str__(self) -> str:
+        return f"{self.person}{self.date and f' on {self.date}'}: {self.reason}"
+
+
 class Cohort(NamedTuple):
     name: str
     records: list[Record]  # each has `vo2max`
@@ -45,13 +55,16 @@ class Cohort(NamedTuple):
     notes: tuple[str, ...] = ()
     problems: tuple[Problem, ...] = ()
     likely_person: str = ""  # as in `Table`
+    folder: Path = Path()  # that its paths start from
+    left_out: tuple[LeftOut, ...] = ()  # tests that have no trend
 
 
 def read_cohort(
-    path: str | Path, columns: Mapping[str, str] | None = None, where: Sequence[str] = (), sheet: str | None = None
+    source: TableSource, columns: Mapping[str, str] | None = None, where: Sequence[str] = (), sheet: str | None = None
 ) -> Cohort:
     """`where` holds conditions such as `bmi>=30`, all of which a test must meet."""
-    return cohort_of(read_table(path, columns, sheet), where)
+    cohort = cohort_of(read_table(source, columns, sheet), where)
+    return cohort._replace(folder=Path(source).parent) if isinstance(source, str | os.PathLike) else cohort
 
 
 def cohort_of(table: Table, where: Sequence[str] = ()) -> Cohort:

@@ -22,8 +22,9 @@ _BANDS = {
         ("BMI under 18.5", "BMI 18.5-25", "BMI 25-30", "BMI 30-35", "BMI 35-40", "BMI 40 and over"),
     ),
     "vo2max": ((35, 45, 55), ("VO2max under 35", "VO2max 35-45", "VO2max 45-55", "VO2max 55 and over")),
+    "sessions": ((12,), ("under 12 sessions", "12 sessions or more")),
 }
-_FACTORS = ("sex", "age", "bmi", "vo2max", "sport", "centre")
+_FACTORS = ("sex", "age", "bmi", "vo2max", "sport", "centre", "sessions")
 
 
 class GroupResult(NamedTuple):

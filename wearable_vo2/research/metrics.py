@@ -50,12 +50,13 @@ def accuracy(measured: Series, predicted: Series, people: Sequence[str], resampl
 
 
 def accuracies(
-    measured: Series, predicted: Series, people: Sequence[str], resamples: int = RESAMPLES
+    measured: Series, predicted: Series, people: Sequence[str], resamples: int = RESAMPLES, without: Sequence[str] = ()
 ) -> list[Accuracy]:
     """`predicted` has a row for each predictor, with NaN where it gave no estimate."""
     sums = _sums_by_person(measured, predicted, people)
     totals = sums.sum(axis=0)
     values = _figures(totals)
+    values[[name in without for name in FIGURES]] = np.nan
     with threadpool_limits(1):  # on a busy computer, BLAS threads mostly wait for each other
         draws = _figures(_resampled(sums, resamples)) if resamples else None
     results = []
@@ -63,10 +64,11 @@ def accuracies(
         figures = {name: float(value) for name, value in zip(FIGURES, values[:, at], strict=True) if np.isfinite(value)}
         enough = np.count_nonzero(sums[:, at, 0]) >= _FEWEST_PEOPLE_TO_RESAMPLE
         intervals = _intervals(draws[:, :, at]) if draws is not None and enough else {}
-        results.append(Accuracy(round(n), figures, intervals))
+        results.append(Accuracy(round(n), figures, {name: intervals[name] for name in figures if name in intervals}))
     return results
 
 
+@np.errstate(divide="ignore", invalid="ignore")  # a measured change may be 0
 def _sums_by_person(measured: Series, predicted: Series, people: Sequence[str]) -> Series:
     """By person, predictor and sum."""
     x, y = predicted.T, np.broadcast_to(measured[:, None], predicted.T.shape)
@@ -78,6 +80,7 @@ def _sums_by_person(measured: Series, predicted: Series, people: Sequence[str]) 
     return sums
 
 
+@np.errstate(invalid="ignore")
 def _resampled(sums: Series, resamples: int) -> Series:
     random, people = np.random.default_rng(0), len(sums)
     batches = []

@@ -36,7 +36,9 @@ class Predictions(NamedTuple):
 
 
 @overload
-def predict(person: Person, stages: Sequence[Stage] = (), *, method: Method | None = None) -> Prediction: ...
+def predict(
+    person: Person, stages: Sequence[Stage] = (), *, sport: str | None = None, method: Method | None = None
+) -> Prediction: ...
 @overload
 def predict(
     person: "DataFrame | str | Path",
@@ -50,6 +52,7 @@ def predict(
     person: "Person | DataFrame | str | Path",
     stages: Sequence[Stage] = (),
     *,
+    sport: str | None = None,
     model: str = SHIPPED,
     method: Method | None = None,
     columns: Mapping[str, str] | None = None,
@@ -59,13 +62,13 @@ def predict(
     if isinstance(person, Person):
         if model != SHIPPED:
             raise InputError(f"the model {model!r} takes a table, not a Person", field="model")
-        return prediction.predict(person, stages, method=method)
-    if stages:
-        raise InputError("a table holds its own stages", field="stages")
+        return prediction.predict(person, stages, sport=sport, method=method)
+    if stages or sport:
+        raise InputError("a table holds its own stages and sports", field="stages")
     import pandas as pd
 
     rows = predict_table(read_table(person, columns), find_predictor(model, home, method)).rows
-    types = {"vo2max": float, "low": float, "high": float, "unusual": "boolean"}
+    types = {"vo2max": "float", "low": "float", "high": "float", "unusual": "boolean"}
     return pd.DataFrame(rows, columns=list(PredictedRow._fields)).astype(types)
 
 

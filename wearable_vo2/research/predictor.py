@@ -34,6 +34,11 @@ class Predictor(ABC):
     inputs: tuple[str, ...]  # the columns that it reads
     caveat: str = ""  # to be shown wherever its results are
 
+    @property
+    def label(self) -> str:
+        """Its name where it stands beside others."""
+        return self.name
+
     def estimate(self, records: Sequence[Record]) -> list[Outcome]:
         """An outcome for each record. An input that was given but impossible is never passed off as merely blank."""
         faults = [self._faults(record) for record in records]

@@ -14,39 +14,51 @@ from wearable_vo2.research.predictor import PROMOTED, Estimate, Formula, Predict
 from wearable_vo2.tables.record import STAGES, Record
 
 SHIPPED = "shipped"
+NO_WORKOUTS = "no-workouts"  # the same, where it could be mistaken for the trend
+TREND = "trend"
 FINGERPRINTS_FILE = Path(__file__).with_name("shipped_cohorts.json")
 
-_BODY_COLUMNS = ("age", "weight_kg", "height_cm", "hr_max", "hr_rest")
+_PERSON_COLUMNS = ("age", "weight_kg", "height_cm", "hr_max", "hr_rest", "activity", "activity_code")
+_HOURS_BY_ACTIVITY_CODE = (0, 0, 0, 0, 0.25, 0.75, 2, 5)  # of running or the like, on the scale of Jackson et al. 1990
 
 
 class ShippedModel(Formula):
     """The level that the trend uses, applied to what a table says of one test."""
 
     name = SHIPPED
-    title = "wearable-vo2's own model"
-    inputs = ("sport", "sex", *_BODY_COLUMNS, STAGES)
+    title = "wearable-vo2's own model, from the table alone"
+    inputs = ("sport", "sex", *_PERSON_COLUMNS, STAGES)
 
     def __init__(self, method: Method | None = None) -> None:
         self.method = method or Method()
+
+    @property
+    def label(self) -> str:
+        return NO_WORKOUTS
 
     def fitted_on(self) -> dict[str, Collection[str]]:
         return {cohort: set(prints.split()) for cohort, prints in json.loads(FINGERPRINTS_FILE.read_bytes()).items()}
 
     def _estimate_one(self, record: Record) -> Estimate:
-        sex = parse_sex(record.text("sex")) if record.has("sex") else None
-        walked = bool(record.stages) and record.text("sport") == "walking"
-        person = Person(sex, *map(record.number, _BODY_COLUMNS))
-        result = predict(person, () if walked else record.stages, method=self.method)
-        flags = result.flags + ("walking stages are left out",) * walked
-        unusual = any(flag.code == UNTESTED for flag in result.flags)
-        return Estimate(result.vo2max, result.low, result.high, result.basis, flags, unusual)
+        result = predict(person_of(record), record.stages, sport=record.text("sport") or None, method=self.method)
+        return Estimate(*result, unusual=any(flag.code == UNTESTED for flag in result.flags))
+
+
+def person_of(record: Record) -> Person:
+    age, weight_kg, height_cm, hr_max, hr_rest, training_h, activity_code = map(record.number, _PERSON_COLUMNS)
+    if training_h is None and activity_code is not None:
+        training_h = _HOURS_BY_ACTIVITY_CODE[round(activity_code)]
+    sex = parse_sex(record.text("sex")) if record.has("sex") else None
+    return Person(sex, age, weight_kg, height_cm, hr_max, hr_rest, training_h)
 
 
 def find_predictor(name: str = SHIPPED, home: Path | None = None, method: Method | None = None) -> Predictor:
     """`shipped`, an equation's name, a trained version such as `v2`, or `promoted`."""
     wanted = name.strip().lower()
-    if wanted == SHIPPED:
+    if wanted in (SHIPPED, NO_WORKOUTS):
         return ShippedModel(method)
+    if wanted == TREND:
+        raise InputError("the trend is made from workouts, so only `validate` takes it as a model")
     if wanted == PROMOTED or re.fullmatch(r"v?\d{1,9}", wanted):
         from wearable_vo2.research.registry import Registry
 

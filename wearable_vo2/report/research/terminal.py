@@ -14,6 +14,15 @@ from wearable_vo2.research.metrics import Accuracy
 from wearable_vo2.research.validation import Validation
 
 _MODELS_BY_GROUP = 6
+_AGREEMENT = ("n", "RMSE", "95 % interval", "bias", "agreement")
+_SHOWN = {
+    "rmse_recalibrated": "recalibrated",
+    "mae": "MAE",
+    "mape": "MAPE %",
+    "r2": "R²",
+    "see": "SEE",
+    "slope": "slope",
+}
 SMALL_NOTE = f"* under {SMALL_GROUP} tests, which is too few to rely on."
 
 
@@ -32,35 +41,24 @@ def _described(entry: Listing) -> str:
 def print_validation(validation: Validation, out: TextIO) -> None:
     results = validation.results
     print_heading(f"{validation.cohort.name}: {len(validation.cohort.records):,} tests, in ml/kg/min", out, first=True)
-    shown = ("rmse_recalibrated", "mae", "mape", "r2", "see", "slope")
-    print_table(
-        (
-            "model",
-            "n",
-            "RMSE",
-            "95 % interval",
-            "bias",
-            "agreement",
-            "recalibrated",
-            "MAE",
-            "MAPE %",
-            "R²",
-            "SEE",
-            "slope",
-        ),
-        [
-            (
-                result.predictor.name + " !" * bool(result.cautions),
-                *_agreement(result.overall),
-                *figure_cells(result.overall, shown),
-            )
-            for result in results
-        ],
-        out,
-    )
+    lines: list[Row] = [
+        (result.name + " !" * bool(result.cautions), *_agreement(result.overall), *figure_cells(result.overall, _SHOWN))
+        for result in results
+    ]
+    print_table(("model", *_AGREEMENT, *_SHOWN.values()), lines, out)
     for result in results:
         for caution in result.cautions:
-            console(out).print(f"! {result.predictor.name}: {caution}.", style="yellow")
+            console(out).print(f"! {result.name}: {caution}.", style="yellow")
+
+    if validation.changes:
+        print_heading("Change from each test to the person's next", out)
+        lines = [
+            (name, *_agreement(each), *figure_cells(each, ("r", "slope"))) for name, each in validation.changes.items()
+        ]
+        print_table(("model", *_AGREEMENT, "r", "slope"), lines, out)
+    if validation.cohort.left_out:
+        print_heading("Left out, for want of a trend", out)
+        print_table(("person", "date", "reason"), validation.cohort.left_out, out)
 
     best = results[:_MODELS_BY_GROUP]
     print_heading("RMSE by group", out)
@@ -73,7 +71,7 @@ def print_validation(validation: Validation, out: TextIO) -> None:
         lines.append(
             (group_name(largest), largest.accuracy.n, *(each and round(each.accuracy.rmse, 2) for each in found))
         )
-    print_table(("group", "n", *(result.predictor.name for result in best)), lines, out)
+    print_table(("group", "n", *(result.name for result in best)), lines, out)
     print_aside(
         f"{SMALL_NOTE}\nBias is predicted minus measured. --format csv has every figure; -o FILE draws the plots.", out
     )
