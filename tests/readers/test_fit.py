@@ -158,12 +158,22 @@ def test_a_multisport_file_is_split_into_legs(summaries_first):
         (2, 47, 9, ("cycling", False, True)),
         (21, 0, 9, ("cycling", False, True)),
         (11, 0, 9, ("walking", False, False)),
+        (17, 0, 9, ("walking", False, False)),
+        (4, 27, None, ("walking", True, False)),
+        (2, 12, 9, ("handcycling", False, False)),
+        (2, 88, None, ("handcycling", False, False)),
         (0, 0, 9, ("unknown", False, False)),
     ],
 )
 def test_sport_and_flags(sport, sub_sport, latitude, expected):
     workout = only(fit_file(records((0, "i4", latitude), (6, "u2", 3000)), session(sport, sub_sport)))
     assert (workout.sport, workout.indoor, workout.assisted) == expected
+
+
+@pytest.mark.parametrize(("hike", "race"), [(True, False), (False, True)])
+def test_hikes_and_races_are_marked(hike, race):
+    workout = only(to_fit(simulate("walking", minutes=1)._replace(hike=hike, race=race)))
+    assert (workout.sport, workout.hike, workout.race) == ("walking", hike, race)
 
 
 @pytest.mark.parametrize(("local", "offset_s", "day"), [(T0 - 18_000, -18_000, date(2025, 4, 30)), (0, None, DAY)])

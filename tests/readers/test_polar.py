@@ -26,11 +26,20 @@ def test_both_layouts_give_the_same_run(session):
 
 
 @pytest.mark.parametrize(
-    ("sport", "expected"),
-    [({"id": "17"}, ("running", True)), ({"id": "38"}, ("cycling", False)), ({"id": "83"}, ("other", False))],
+    ("sport_id", "title", "expected"),
+    [
+        (17, "", ("running", True)),
+        (92, "", ("running", False)),
+        (38, "Morning run", ("cycling", False)),
+        (118, "", ("cycling", True)),
+        (11, "", ("walking", False)),
+        (16, "Trail run", ("other", False)),
+        (16, "Gravel riding", ("other", False)),
+        (195, "Gravel riding", ("cycling", False)),
+    ],
 )
-def test_sports(sport, expected):
-    (workout,) = read(json.dumps({**NEW, "exercises": [{**NEW["exercises"][0], "sport": sport}]}).encode()).workouts
+def test_sports(sport_id, title, expected):
+    workout = only(NEW | {"name": title, "exercises": [NEW["exercises"][0] | {"sport": {"id": str(sport_id)}}]})
     assert (workout.sport, workout.indoor) == expected
 
 

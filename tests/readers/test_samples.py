@@ -56,6 +56,26 @@ def test_jitter_does_not_lengthen_a_track():
     assert workout.distance_m[-1] == pytest.approx(3000, rel=0.005)
 
 
+@pytest.mark.parametrize(
+    "wild",
+    [[0, 1, 2], [300], [598, 599, 600], np.arange(601) % 30 < 4, slice(0, 200)],
+    ids=["first", "one", "last", "again and again", "stuck for minutes"],
+)
+def test_wild_positions_change_no_pace(wild):
+    seconds = np.arange(601)
+    latitude_deg, longitude_deg = np.full(601, 0.01), 3 * seconds / M_PER_DEGREE
+    latitude_deg[wild], longitude_deg[wild] = 2.6, 1
+    distance_m = run(seconds, latitude_deg=latitude_deg, longitude_deg=longitude_deg).distance_m
+    assert distance_m[590] - distance_m[220] == pytest.approx(3 * 370)
+    assert np.nanmax(distance_m) <= 1800.01
+
+
+def test_an_odometer_that_followed_wild_positions_gains_nothing_by_them():
+    odometer = samples(range(4), distance_m=[0, 3, 290_000, 290_003])
+    workout = build_workout(odometer, Activity("running"), total_distance_m=290_003)
+    assert (workout.distance_m.tolist(), workout.total_distance_m) == ([0, 3, 3, 6], None)
+
+
 def test_a_track_may_cross_the_date_line_and_lose_its_fix():
     workout = run([0, 30, 60], latitude_deg=[60, 0, 60], longitude_deg=[179.999, 0, -179.999])
     assert workout.distance_m[-1] == pytest.approx(111.6, abs=0.1)

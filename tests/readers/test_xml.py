@@ -110,7 +110,7 @@ def test_tracks_are_one_workout_across_a_pause_but_not_across_hours():
         ("<type>e_bike_mountain</type>", ("cycling", False, True)),
         ("<type>ROAD_BIKING</type>", ("cycling", False, False)),
         ("<type>Treadmill walking</type>", ("walking", True, False)),
-        ("<name>Morning Run</name><type>hiking</type>", ("hiking", False, False)),
+        ("<name>Morning Run</name><type>hiking</type>", ("walking", False, False)),
         ("<name>Morning Run</name>", ("running", False, False)),
         ("<name>Run to the shop</name>", ("unknown", False, False)),
     ],
@@ -127,10 +127,57 @@ def test_sport_and_flags(head, expected):
         (simulate("cycling", minutes=15, step_s=5), "cycling"),
         (simulate("cycling", minutes=15, step_s=5)._replace(power_w=None), "unknown"),
         (simulate(vo2max=25, minutes=15, step_s=5), "unknown"),
+        (simulate("walking", vo2max=22, minutes=15, step_s=5), "walking"),
     ],
 )
-def test_a_track_that_names_no_sport_gets_one_only_if_it_is_evident(recording, sport):
-    assert only(re.sub(rb"<type>\w+</type>", b"", to_gpx(recording))).sport == sport
+def test_a_file_that_names_no_sport_gets_one_only_if_it_is_evident(recording, sport):
+    assert only(re.sub(rb"<type>\w+</type>", b"", to_gpx(recording._replace(name="")))).sport == sport
+    assert only(re.sub(rb'Sport="\w+"', b'Sport=""', to_tcx(recording))).sport == sport
+
+
+def test_some_other_sport_is_never_a_run_and_a_walk_only_at_a_walkers_cadence():
+    walk = simulate("walking", vo2max=22, minutes=15, step_s=5)
+    paddle = walk._replace(cadence_rpm=walk.cadence_rpm / 2)
+    others = [to_tcx(own).replace(b'"Running"', b'"Other"') for own in (RUN, walk, paddle)]
+    assert [only(content).sport for content in others] == ["unknown", "walking", "unknown"]
+
+
+@pytest.mark.parametrize(
+    ("kind", "expected"),
+    [
+        ("Walk", ("walking", False, False)),
+        ("4", ("walking", True, False)),
+        ("NORDIC_WALKING", ("walking", True, False)),
+        ("Randonnée", ("walking", True, False)),
+        ("WATER_RUNNING", ("other", False, False)),
+        ("SNOWSHOE_TREKKING", ("other", False, False)),
+        ("Running race", ("running", False, True)),
+    ],
+)
+def test_hikes_and_races(kind, expected):
+    workout = only(gpx(track("", head=f"<type>{kind}</type>")))
+    assert (workout.sport, workout.hike, workout.race) == expected
+
+
+@pytest.mark.parametrize(
+    "inside",
+    ["<bpm>99</bpm>", "<a:HeartRate>99</a:HeartRate>", "<heart_rate><bpm>99</bpm></heart_rate>", "<HR>99</HR>"],
+)
+def test_heart_rate_under_its_other_names(inside):
+    assert only(gpx(track(inside, inside))).hr_bpm.tolist() == [99, 99]
+
+
+def test_a_loose_apple_route_asks_for_the_export():
+    reading = read(gpx(track("", "")).replace(b"<gpx", b'<gpx creator="Apple Health Export"'))
+    assert not reading.workouts
+    assert "whole export" in reading.why_empty
+
+
+@pytest.mark.parametrize(
+    ("text", "altitude_m"), [("16.200000762939453125", 16.2), ("1.2345678901234567E-2", 0.012345679)]
+)
+def test_long_numbers_keep_their_value(text, altitude_m):
+    assert only(gpx(track(f"<ele>{text}</ele>"))).altitude_m[0] == pytest.approx(altitude_m)
 
 
 def test_a_tcx_run_without_positions_is_indoors():

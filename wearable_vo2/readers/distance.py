@@ -11,18 +11,25 @@ _CHORD_S = 3.0
 _LONGEST_SPEED_HOLD_S = 30
 _SPEED_AGREEMENT = 0.05
 _TRACK_AGREEMENT = 0.1
+_LEAP_M, _LEAP_MPS = 2000, 100  # a lesser jump costs only its minute, and some odometers move a mile at a time
+_LONGEST_WILD_S = 120
+_M_PER_DEGREE = 111_200
 
 
-def from_odometer(readings_m: Series) -> Series:
-    """From 0 and never falling, though the odometer may restart with each lap or read 0 for want of a value."""
-    if (readings_m[1:] >= readings_m[:-1]).all():
-        from_zero_m: Series = readings_m - readings_m[0]
-        return from_zero_m
+def from_odometer(time_s: Series, readings_m: Series) -> tuple[Series, bool]:
+    """From 0 and never falling, though the odometer may restart with each lap or read 0 for want of a value.
+
+    Also whether it leapt, as one that was worked out from wild positions does. A leap adds no distance.
+    """
+    gains_m = readings_m[1:] - readings_m[:-1]
+    if gains_m.min(initial=0) >= 0 and gains_m.max(initial=0) < _LEAP_M:
+        return readings_m - readings_m[0], False
     known = (readings_m > 0) | (readings_m == np.fmax.accumulate(readings_m))
-    known_m = readings_m[known]
+    gains_m = np.diff(readings_m[known]).clip(min=0)
+    leaps = _are_leaps(gains_m, np.diff(time_s[known]))
     distance_m = np.full(len(readings_m), np.nan)
-    distance_m[known] = np.diff(known_m, prepend=known_m[0]).clip(min=0).cumsum()
-    return distance_m
+    distance_m[known] = np.append(0, np.where(leaps, 0, gains_m).cumsum())
+    return distance_m, bool(leaps.any())
 
 
 def without_odometer(
@@ -79,6 +86,10 @@ def from_positions(time_s: Series, latitude_deg: Series, longitude_deg: Series) 
         return None
     fixed_s = time_s[fixed]
     moves_m = steps_m(latitude_deg[fixed], longitude_deg[fixed])
+    if (leaps := _are_leaps(np.abs(moves_m), np.diff(fixed_s))).any():
+        fixed[fixed] = _on_the_track(fixed_s, latitude_deg[fixed], longitude_deg[fixed], leaps)
+        fixed_s, moves_m = time_s[fixed], steps_m(latitude_deg[fixed], longitude_deg[fixed])
+        moves_m[_are_leaps(np.abs(moves_m), np.diff(fixed_s))] = 0
     places_m = np.append(0, moves_m.cumsum())
     first = fixed_s.searchsorted(fixed_s[:-1] - _CHORD_S)
     last = fixed_s.searchsorted(fixed_s[1:] + _CHORD_S, side="right") - 1
@@ -87,6 +98,28 @@ def from_positions(time_s: Series, latitude_deg: Series, longitude_deg: Series) 
     distance_m = np.full(len(time_s), np.nan)
     distance_m[fixed] = np.maximum.accumulate(np.append(0, along_m.cumsum()))
     return distance_m
+
+
+def _are_leaps(lengths_m: Series, spans_s: Series) -> Flags:
+    return (lengths_m > _LEAP_M) & (lengths_m > _LEAP_MPS * spans_s)
+
+
+def _on_the_track(time_s: Series, latitude_deg: Series, longitude_deg: Series, leaps: Flags) -> Flags:
+    """Leaps cut a track into stretches. Going outward from the longest, a short one that is out of reach is wild."""
+    firsts = np.append(0, np.flatnonzero(leaps) + 1)
+    sizes = np.diff(firsts, append=len(time_s))
+    longest, lasts = int(sizes.argmax()), firsts + sizes - 1
+    east_deg = (longitude_deg - longitude_deg[firsts[longest]] + 180) % 360 - 180
+    places_m = _M_PER_DEGREE * (east_deg * np.cos(np.radians(latitude_deg[firsts[longest]])) + 1j * latitude_deg)
+    kept = time_s[lasts] - time_s[firsts] > _LONGEST_WILD_S
+    kept[longest] = True
+    for stretches, near, far in ((range(longest + 1, len(kept)), firsts, lasts), (range(longest)[::-1], lasts, firsts)):
+        reached = far[longest]
+        for stretch in stretches:
+            at = near[stretch]
+            if kept[stretch] or abs(places_m[at] - places_m[reached]) < _LEAP_MPS * abs(time_s[at] - time_s[reached]):
+                kept[stretch], reached = True, far[stretch]
+    return kept.repeat(sizes)
 
 
 def steps_m(latitude_deg: Series, longitude_deg: Series) -> "np.typing.NDArray[np.complex128]":

@@ -1,16 +1,20 @@
 """GPX tracks, with the heart rate and other channels that devices add as extensions."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from wearable_vo2.readers.reading import Reading
-from wearable_vo2.readers.samples import Samples, build_workout, joined, strides_rpm
+from wearable_vo2.readers.samples import Samples, build_workout, joined
 from wearable_vo2.readers.sensors import Sensors, watch_named
-from wearable_vo2.readers.sports import Activity, activity_named, activity_titled, evident_sport
+from wearable_vo2.readers.sports import Activity, activity_named, activity_titled
 from wearable_vo2.readers.xml_points import Dialect, Track, parse
-from wearable_vo2.sports import RUNNING
-from wearable_vo2.workout import UNKNOWN_SPORT, Workout
+from wearable_vo2.workout import Workout
+
+
+def _spellings(*names: str) -> list[str]:
+    """No standard names an extension: "heart rate" is written heartrate, HeartRate, heartRate, heart_rate and more."""
+    cased = (own for name in names for own in (name, name.title(), name[0] + name.title()[1:], name.upper()))
+    return list(dict.fromkeys(own.replace(" ", joint) for own in cased for joint in ("", "_", "-")))
+
 
 _GPX = Dialect(
     root="gpx",
@@ -20,13 +24,13 @@ _GPX = Dialect(
     attributes={"latitude_deg": b"lat", "longitude_deg": b"lon"},
     columns={
         "time": ["time"],
-        "altitude_m": ["ele"],
-        "speed_mps": ["speed"],
-        "distance_m": ["distance"],
-        "hr_bpm": ["hr", "heartrate"],
-        "cadence_rpm": ["cad", "cadence"],
-        "power_w": ["power", "PowerInWatts"],
-        "temperature_c": ["atemp", "temp", "Temperature"],
+        "altitude_m": _spellings("ele"),
+        "speed_mps": _spellings("speed"),
+        "distance_m": _spellings("distance"),
+        "hr_bpm": _spellings("hr", "heart rate", "heart rate bpm", "bpm", "pulse"),
+        "cadence_rpm": _spellings("cad", "cadence", "run cadence"),
+        "power_w": _spellings("power", "power in watts", "watts"),
+        "temperature_c": _spellings("atemp", "temp", "temperature"),
     },
 )
 _LONGEST_BREAK_S = 1800
@@ -34,7 +38,10 @@ _LONGEST_BREAK_S = 1800
 
 def read(content: bytes) -> Reading:
     document = parse(content, _GPX)
-    sensors = Sensors(watch_named(document.root.get("creator", "")))
+    creator = document.root.get("creator", "")
+    if creator == "Apple Health Export" and not any("hr_bpm" in track.samples.channels for track in document.tracks):
+        return Reading(why_empty="an Apple Health route; give the whole export (export.zip), which has the heart rate")
+    sensors = Sensors(watch_named(creator))
     if workouts := tuple(filter(None, (_workout(tracks, sensors) for tracks in _outings(document.tracks)))):
         return Reading(workouts, damage=document.damage)
     kind = (
@@ -51,18 +58,13 @@ def read_route(content: bytes) -> Samples:
 
 
 def _workout(tracks: list[Track], sensors: Sensors) -> Workout | None:
-    workout = build_workout(
+    return build_workout(
         joined([track.samples for track in tracks]),
         _activity(tracks[0]),
         utc_offset_s=tracks[0].utc_offset_s,
         name=_text(tracks[0], "name"),
         sensors=sensors,
     )
-    if workout and workout.sport == UNKNOWN_SPORT and not _text(tracks[0], "type"):
-        sport = evident_sport(workout)
-        cadence_rpm = strides_rpm(workout.cadence_rpm) if sport == RUNNING.name else workout.cadence_rpm
-        return replace(workout, sport=sport, cadence_rpm=cadence_rpm)
-    return workout
 
 
 def _activity(track: Track) -> Activity:

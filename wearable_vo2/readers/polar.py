@@ -19,11 +19,16 @@ Streams = dict[str, tuple[Series, Series]]  # local times and values, by the key
 Pauses = list[tuple[float, float]]
 
 _SPORT_IDS = {
-    **dict.fromkeys(("1", "4", "19", "27", "36"), "running"),
-    **dict.fromkeys(("2", "5", "38"), "cycling"),
+    **dict.fromkeys(("1", "4", "19", "27", "36", "92"), "running"),
+    **dict.fromkeys(("2", "5", "38", "86"), "cycling"),
+    **dict.fromkeys(("18", "118", "135", "138", "141"), "indoor cycling"),
     "17": "treadmill running",
-    "18": "indoor cycling",
+    "3": "walking",
+    "9": "nordic walking",
+    "11": "hiking",
 }
+# The ids of the newest profiles are not published, so these are known by the title that Polar gives them.
+_NEWEST_FROM_ID, _NEWEST_TITLES = 144, ("gravel riding", "cross-country running", "electric biking")
 # By sensor: the channel, and its unit's size.
 _CHANNELS: dict[str, tuple[Channel, float]] = {
     "heartrate": ("hr_bpm", 1),
@@ -83,10 +88,13 @@ def _device(session: Json) -> Sensors:
 
 
 def _activity(sport: Json | str | None, session_name: str) -> Activity:
-    """Polar has some 150 sport profiles. One that is not known here is some other sport, and no run or ride."""
+    """Polar has some 150 sport profiles. A title is the athlete's to change, so it cannot make a run of another."""
     if not sport:
-        return Activity()
-    activity = activity_named(sport if isinstance(sport, str) else _SPORT_IDS.get(str(sport["id"]), session_name))
+        return Activity(unsaid=True)
+    name = sport if isinstance(sport, str) else _SPORT_IDS.get(str(sport["id"]))
+    if isinstance(sport, dict) and session_name.lower() in _NEWEST_TITLES and int(sport["id"]) >= _NEWEST_FROM_ID:
+        name = session_name
+    activity = activity_named(name or "other")
     return activity._replace(sport="other") if activity.sport == UNKNOWN_SPORT else activity
 
 

@@ -9,9 +9,9 @@ from wearable_vo2.errors import UnreadableError
 from wearable_vo2.limits import MAX_SAMPLES, MAX_WORKOUT_DAYS
 from wearable_vo2.readers import climate, distance
 from wearable_vo2.readers.sensors import NO_SENSORS, Sensors
-from wearable_vo2.readers.sports import Activity
+from wearable_vo2.readers.sports import WALKING, Activity, evident_sport
 from wearable_vo2.sports import RUNNING
-from wearable_vo2.workout import Series, Workout
+from wearable_vo2.workout import UNKNOWN_SPORT, Series, Workout
 
 Channel = Literal[
     "hr_bpm",
@@ -40,7 +40,7 @@ _POSSIBLE: dict[Channel, tuple[float, float]] = {
 }
 _POSSIBLE_UNIX_S = (_DAY_S, 7_258_118_400)  # 1970 to 2200
 _LARGEST_UTC_OFFSET_S = 14 * 3600
-_MOST_STRIDES_RPM = 125
+_MOST_STRIDES_RPM = {RUNNING.name: 125, WALKING: 92}
 _LEAST_STRETCH_SHARE = 0.02
 
 
@@ -91,13 +91,17 @@ def build_workout(
     if odometer_m is None:
         distance_m = distance.without_odometer(time_s, speed_mps, *positions)
     else:
-        distance_m = distance.from_odometer(odometer_m)
+        distance_m, has_leapt = distance.from_odometer(time_s, odometer_m)
+        total_distance_m = None if has_leapt else total_distance_m
         if speed_mps is None:  # wanted where the odometer proves to be only drawn straight between lap totals
             speed_mps = distance.speed_along_track(time_s, float(np.fmax.reduce(distance_m)), *positions)
     cadence_rpm = channels.get("cadence_rpm")
+    sport = activity.sport
+    if sport == UNKNOWN_SPORT and distance_m is not None:
+        sport = evident_sport(time_s, distance_m, cadence_rpm, "power_w" in channels, activity.unsaid)
     has_zone = utc_offset_s is not None and abs(utc_offset_s) <= _LARGEST_UTC_OFFSET_S
     return Workout(
-        sport=activity.sport,
+        sport=sport,
         start_unix_s=float(unix_s[0]),
         time_s=time_s,
         utc_offset_s=round(utc_offset_s or 0) if has_zone else None,
@@ -105,7 +109,7 @@ def build_workout(
         speed_mps=speed_mps,
         distance_m=distance_m,
         altitude_m=channels.get("altitude_m"),
-        cadence_rpm=strides_rpm(cadence_rpm) if activity.sport == RUNNING.name else cadence_rpm,
+        cadence_rpm=_strides_rpm(cadence_rpm, sport),
         power_w=channels.get("power_w"),
         temperature_c=channels.get("temperature_c"),
         pauses_s=_pauses_within(pauses_unix_s, float(unix_s[0]), float(unix_s[-1])),
@@ -125,7 +129,7 @@ def build_workout(
 
 
 def indoors_unless_located(activity: Activity, channels: Mapping[Channel, Series]) -> Activity:
-    """In formats that hold positions whenever there are any, a run with a pace but none was on a treadmill.
+    """In formats that hold positions whenever there are any, a run or walk with a pace but none was on a treadmill.
 
     Heart rate alone says nothing: a strap or band may have been worn beside the watch that recorded the track.
     """
@@ -133,17 +137,16 @@ def indoors_unless_located(activity: Activity, channels: Mapping[Channel, Series
     def has(name: Channel) -> bool:
         return name in channels and bool((np.abs(channels[name]) > 0).any())
 
-    on_treadmill = (
-        activity.sport == RUNNING.name and not has("latitude_deg") and (has("distance_m") or has("speed_mps"))
-    )
+    on_foot = activity.sport in _MOST_STRIDES_RPM
+    on_treadmill = on_foot and not has("latitude_deg") and (has("distance_m") or has("speed_mps"))
     return activity._replace(indoor=True) if on_treadmill else activity
 
 
-def strides_rpm(cadence_rpm: Series | None) -> Series | None:
-    """A runner's cadence for one foot, where some apps count both."""
-    if cadence_rpm is None:
-        return None
-    counts_steps = 2 * np.count_nonzero(cadence_rpm > _MOST_STRIDES_RPM) > np.count_nonzero(cadence_rpm > 0)
+def _strides_rpm(cadence_rpm: Series | None, sport: str) -> Series | None:
+    """On foot, the cadence of one foot, where some apps count both."""
+    if cadence_rpm is None or sport not in _MOST_STRIDES_RPM:
+        return cadence_rpm
+    counts_steps = 2 * np.count_nonzero(cadence_rpm > _MOST_STRIDES_RPM[sport]) > np.count_nonzero(cadence_rpm > 0)
     return cadence_rpm / 2 if counts_steps else cadence_rpm
 
 

@@ -10,7 +10,7 @@ from wearable_vo2.simulation.recording import Recording
 
 _GARMIN = "http://www.garmin.com/xmlschemas/"
 _TRACK_POINT_EXTENSION = _GARMIN + "TrackPointExtension/v1"
-_TCX_SPORTS = {"running": "Running", "cycling": "Biking", "walking": "Walking"}
+_TCX_SPORTS = {"running": "Running", "cycling": "Biking", "walking": "Other"}
 _DECIMALS = {
     "latitude_deg": 7,
     "longitude_deg": 7,
@@ -50,7 +50,7 @@ def to_gpx(recording: Recording) -> bytes:
 
 def to_tcx(recording: Recording) -> bytes:
     on_foot, gear = recording.sport != "cycling", recording.gear
-    sport = "Hiking" if recording.hike else _TCX_SPORTS[recording.sport]
+    sport = _TCX_SPORTS[recording.sport]
     creator = _wrapped("Name", escape(gear.watch)) + _wrapped("UnitId", gear.serial) if gear.watch else ""
     start = _utc_text(recording.start.astimezone(UTC))
     points = "\n".join(_trackpoint(moment, sample, on_foot) for moment, sample in _samples(recording))

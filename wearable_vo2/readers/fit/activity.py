@@ -20,7 +20,7 @@ from wearable_vo2.readers.fit.profile import (
 from wearable_vo2.readers.fit.records import read_samples
 from wearable_vo2.readers.reading import Reading, check_workout_count
 from wearable_vo2.readers.samples import Samples, build_workout, indoors_unless_located
-from wearable_vo2.readers.sports import Activity
+from wearable_vo2.readers.sports import WALKING, Activity, is_race
 from wearable_vo2.sports import CYCLING, RUNNING
 from wearable_vo2.workout import UNKNOWN_SPORT
 
@@ -34,14 +34,23 @@ _OTHER_FILES: dict[float | None, str] = {
     49: "sleep tracking",
 }
 
-_GENERIC, _RUNNING, _CYCLING, _FITNESS_EQUIPMENT, _E_BIKING = 0, 1, 2, 4, 21
+_GENERIC, _FITNESS_EQUIPMENT, _HIKING, _E_BIKING = 0, 4, 17, 21
 _SPORTS: dict[float, str] = {
     _GENERIC: UNKNOWN_SPORT,
-    _RUNNING: RUNNING.name,
-    _CYCLING: CYCLING.name,
+    1: RUNNING.name,
+    2: CYCLING.name,
+    11: WALKING,
+    _HIKING: WALKING,
     _E_BIKING: CYCLING.name,
 }
-_INDOOR_SUB_SPORTS: dict[float | None, str] = {1: RUNNING.name, 45: RUNNING.name, 5: CYCLING.name, 6: CYCLING.name}
+_INDOOR_SUB_SPORTS: dict[float | None, str] = {
+    **dict.fromkeys((1, 45), RUNNING.name),
+    **dict.fromkeys((5, 6), CYCLING.name),
+    27: WALKING,
+}
+# Filed under cycling, running or walking, but done with the arms.
+_ARM_SUB_SPORTS: dict[float | None, str] = {12: "handcycling", 88: "handcycling", 86: "wheelchair", 87: "wheelchair"}
+_RUCKING_SUB_SPORT = 124
 _VIRTUAL_SUB_SPORT = 58
 _E_BIKE_SUB_SPORTS = (28, 47, 127)
 _ZWIFT = 260
@@ -114,9 +123,12 @@ def _activity(file: FitFile, sport: float | None, sub_sport: float | None) -> Ac
         name = _sport_name(sport)
     is_virtual = sub_sport == _VIRTUAL_SUB_SPORT or file.first(FileId.NUMBER, FileId.MANUFACTURER) == _ZWIFT
     return Activity(
-        name,
+        _ARM_SUB_SPORTS.get(sub_sport, name),
         indoor=is_virtual or sub_sport in _INDOOR_SUB_SPORTS,
         assisted=sport == _E_BIKING or sub_sport in _E_BIKE_SUB_SPORTS,
+        hike=sport == _HIKING or sub_sport == _RUCKING_SUB_SPORT,
+        race=is_race(file.first_text(Sport.NUMBER, Sport.NAME)),
+        unsaid=sport is None,
     )
 
 
