@@ -1,17 +1,20 @@
-"""`trend` and `sync` on folders and zips of each format, and the GPX reader beside gpxpy."""
+"""`trend` and `sync` on folders and zips of each format, and the readers beside other libraries."""
 
 import shutil
 import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
+import fitparse
 import gpxpy
+from lxml import etree
 
 from benchmarks import histories
 from benchmarks.measuring import Sizes, Table, measure
 from wearable_vo2 import readers
 
 _PROFILE = ("--sex", "female", "--age", 34)
+_MOST_BESIDE_OTHERS = 1000
 FIGURES = ("Cold, s", "Cold, MB", "Warm, s", "Warm, MB")
 
 
@@ -28,7 +31,9 @@ def run(scratch: Path, sizes: Sizes) -> Iterator[Table]:
             shutil.rmtree(scratch / "case")
     yield Table("`trend`", ["Format", "Workouts", "In a", *FIGURES], trends)
     yield Table("`sync` of FIT files", ["Workouts", "First, s", "First, MB", "Again, s", "`trend` after, s"], syncs)
-    yield _beside_gpxpy()
+    count = min(max(sizes.workouts), _MOST_BESIDE_OTHERS)
+    yield _beside_fitparse(scratch / "fit", count)
+    yield from _connect_gpx(scratch / "connect", count)
 
 
 def cold_and_warm(path: Path, count: int, scratch: Path) -> list[str]:
@@ -45,15 +50,28 @@ def _sync(folder: Path, scratch: Path) -> list[str]:
     return [*first.cells, again.cells[0], trend.cells[0]]
 
 
-def _beside_gpxpy() -> Table:
-    content = histories.xml(0, "gpx")
-    points = content.count(b"<trkpt")
-    ours_s, theirs_s = _best_s(lambda: readers.read(content)), _best_s(lambda: gpxpy.parse(content.decode()))
-    rows = [
-        [name, f"{points / seconds:,.0f}", f"{theirs_s / seconds:.1f}"]
-        for name, seconds in (("gpxpy", theirs_s), ("wearable-vo2", ours_s))
-    ]
-    return Table("Parsing GPX on one core", ["Reader", "Points a second", "Times gpxpy"], rows)
+def _beside_fitparse(scratch: Path, count: int) -> Table:
+    folder = histories.write_folder(scratch / "workouts", count)
+    ours_s = measure("trend", folder, *_PROFILE, "--format", "csv", scratch=scratch).seconds
+    content = (folder / "0.fit").read_bytes()
+    theirs_s = count * _best_s(lambda: list(fitparse.FitFile(content, check_crc=False).get_messages("record")))
+    columns = ["Workouts", "Cold `trend`, s", "fitparse's decoding alone, scaled from one file, s", "Times as fast"]
+    row = [f"{count:,}", f"{ours_s:.2f}", f"{theirs_s:.0f}", f"{theirs_s / ours_s:.0f}"]
+    return Table("FIT beside fitparse", columns, [row])
+
+
+def _connect_gpx(scratch: Path, count: int) -> Iterator[Table]:
+    folder = histories.write_folder(scratch / "workouts", count, "connect")
+    row = [f"{count:,}", *cold_and_warm(folder, count, scratch)]
+    yield Table("`trend` on hour-long GPX from Garmin Connect", ["Workouts", *FIGURES], [row])
+    content = histories.connect_gpx(0)
+    ways: dict[str, Callable[[], object]] = {
+        "gpxpy": lambda: gpxpy.parse(content.decode()),
+        "lxml's parse alone": lambda: etree.fromstring(content),
+        "wearable-vo2": lambda: readers.read(content),
+    }
+    rows = [[name, f"{round(content.count(b'<trkpt') / _best_s(way), -3):,.0f}"] for name, way in ways.items()]
+    yield Table("One such file on one core", ["Reader", "Points a second"], rows)
 
 
 def _best_s(work: Callable[[], object]) -> float:

@@ -39,8 +39,9 @@ def only(content):
     return workout
 
 
-def test_a_written_run_is_read_back():
-    reading = read(to_fit(RUN))
+@pytest.mark.parametrize("untrimmed", [False, True])
+def test_a_written_run_is_read_back(untrimmed):
+    reading = read(to_fit(RUN, untrimmed))
     (workout,) = reading.workouts
     assert (workout.sport, workout.start_unix_s, workout.indoor) == ("running", RUN.start.timestamp(), False)
     assert workout.pauses_s == ((660, 710),)
@@ -64,6 +65,14 @@ def test_a_cut_file_yields_the_samples_before_the_cut(length):
     assert workout.sport == "running"
     assert len(workout.time_s) >= (length - 400) // 24
     assert_array_equal(workout.hr_bpm, RUN.hr_bpm[: len(workout.time_s)])
+
+
+@given(st.integers(500, 5000))
+def test_interleaved_messages_end_where_their_file_does_however_it_goes_on(length):
+    whole = to_fit(RUN, untrimmed=True)
+    too_short_a_body = whole[:4] + (length - 14).to_bytes(4, "little") + whole[8:]
+    assert_array_equal(only(too_short_a_body).time_s, only(whole[:length]).time_s)
+    assert len(only(whole[:length]).time_s) >= (length - 500) // 50
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,8 @@ from typing import Any, NamedTuple
 from wearable_vo2.errors import UnreadableError
 from wearable_vo2.facts import Facts
 from wearable_vo2.limits import MAX_JSON_VALUES, MAX_TEXT_BYTES, MAX_WORKOUTS
-from wearable_vo2.measures import FACT_MEASURES, VO2MAX
+from wearable_vo2.measures import VO2MAX
+from wearable_vo2.profile_values import FACT_MEASURES
 from wearable_vo2.workout import Workout
 
 _MEASURES = {**FACT_MEASURES, "vendor_running_vo2max": VO2MAX, "vendor_cycling_vo2max": VO2MAX}

@@ -20,11 +20,14 @@ _ANT, _BUILT_IN = 1, 5
 _WRIST, _STRAP, _POWER_METER, _TRAINER = 10, 120, 11, 17
 _SPORT_AND_INDOOR_SUB_SPORT = {"running": (1, 1), "cycling": (2, 6), "walking": (11, 27)}
 _HIKING = 17
+# Satellite data, an undocumented message and beat intervals: number, fields as defined, and how often one is left out.
+_OTHER_MESSAGES = ((160, (3, 4, 0x86, 4, 4, 0x86), 53), (233, (2, 4, 0x0D), 59), (78, (0, 10, 0x84), 7))
 
 Values = Mapping[Field, tuple[str, float | str | Series | None]]
 
 
-def to_fit(recording: Recording) -> bytes:
+def to_fit(recording: Recording, untrimmed: bool = False) -> bytes:
+    """`untrimmed` puts the messages that a watch writes for its own use between the records."""
     start = recording.start.timestamp() - EPOCH_UNIX_S
     end = start + recording.time_s[-1]
     sport, indoor_sub_sport = _SPORT_AND_INDOOR_SUB_SPORT[recording.sport]
@@ -65,7 +68,7 @@ def to_fit(recording: Recording) -> bytes:
         _profile(recording.athlete) if recording.athlete else b"",
         _devices(recording) if gear.watch else b"",
         messages(fit.Sport.NUMBER, activity),
-        _records_and_events(recording, start),
+        _records_and_events(recording, start, untrimmed),
         messages(fit.ActivityMetrics.NUMBER, metrics),
         messages(fit.Session.NUMBER, session),
         messages(fit.ActivitySummary.NUMBER, summary),
@@ -134,7 +137,7 @@ def _devices(recording: Recording) -> bytes:
     return messages(fit.DeviceInfo.NUMBER, devices)
 
 
-def _records_and_events(recording: Recording, start: float) -> bytes:
+def _records_and_events(recording: Recording, start: float, untrimmed: bool) -> bytes:
     time_s = recording.time_s
     columns = {
         TIMESTAMP: ("u4", start + time_s),
@@ -152,8 +155,22 @@ def _records_and_events(recording: Recording, start: float) -> bytes:
     for from_s, to_s in zip(edges_s[::2], edges_s[1::2], strict=True):
         rows = (time_s >= from_s) & (time_s <= to_s)
         stretch = {field: (kind, column[rows]) for field, (kind, column) in columns.items() if column is not None}
-        parts += [_timer(start + from_s, _START), messages(fit.Record.NUMBER, stretch), _timer(start + to_s, _STOP_ALL)]
+        records = messages(fit.Record.NUMBER, stretch)
+        records = _among_others(records, int(rows.sum())) if untrimmed else records
+        parts += [_timer(start + from_s, _START), records, _timer(start + to_s, _STOP_ALL)]
     return b"".join(parts)
+
+
+def _among_others(records: bytes, count: int) -> bytes:
+    """A definition and its data messages, with most of `_OTHER_MESSAGES` after each of those."""
+    first = 6 + 3 * records[5]
+    definitions, columns = records[:first], [np.frombuffer(records, np.uint8, offset=first).reshape(count, -1)]
+    written = [np.ones(columns[0].shape, bool)]
+    for local_type, (number, fields, skips_every) in enumerate(_OTHER_MESSAGES, 1):
+        definitions += struct.pack("<BBBHB", 0x40 | local_type, 0, 0, number, len(fields) // 3) + bytes(fields)
+        columns.append(np.full((count, 1 + sum(fields[1::3])), local_type, np.uint8))
+        written.append(np.broadcast_to(np.arange(count)[:, None] % skips_every > 0, columns[-1].shape))
+    return definitions + np.hstack(columns)[np.hstack(written)].tobytes()
 
 
 def _timer(timestamp: float, event_type: int) -> bytes:
