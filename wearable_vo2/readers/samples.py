@@ -154,10 +154,12 @@ def _normal_temperature_c(unix_s: Series, latitude_deg: Series | None, longitude
     """Halfway through the track, since its first positions may be those of wherever the watch was last used."""
     if latitude_deg is None or longitude_deg is None:
         return None
-    (fixed,) = distance.has_fix(latitude_deg, longitude_deg).nonzero()
-    if not len(fixed):
-        return None
-    halfway = fixed[len(fixed) // 2]
+    halfway = len(unix_s) // 2
+    if not abs(latitude_deg.item(halfway) * longitude_deg.item(halfway)) > 0:
+        (fixed,) = distance.has_fix(latitude_deg, longitude_deg).nonzero()
+        if not len(fixed):
+            return None
+        halfway = fixed[len(fixed) // 2]
     return climate.normal_temperature_c(latitude_deg.item(halfway), longitude_deg.item(halfway), unix_s.item(halfway))
 
 

@@ -57,8 +57,7 @@ def watch_named(creator: str) -> str:
     return name if _WATCH_MAKER.search(name) and not _SERVICE.search(name) else ""
 
 
-@lru_cache(maxsize=64)
-def watch_numbered(maker: int, product: int | None, product_name: str = "") -> str:
+def watch_numbered(maker: int | None, product: int | None, product_name: str = "") -> str:
     """The watch that a FIT file gives by its maker's and its product's numbers, and perhaps by name."""
     brand, name = maker_named(maker), tidy_name(product_name)
     if maker == GARMIN and (model := _names()["garmin"].get(str(product))):

@@ -82,10 +82,10 @@ def evident_sport(time_s: Series, distance_m: Series, cadence: Series | None, ha
     known = ~np.isnan(distance_m)
     speeds_mps = np.diff(np.interp(np.arange(0, time_s[-1], _PACE_STEP_S), time_s[known], distance_m[known]))
     speeds_mps /= _PACE_STEP_S
-    moving_mps = speeds_mps[speeds_mps > _MOVING_MPS]
+    moving_mps = np.sort(speeds_mps[speeds_mps > _MOVING_MPS])
     if len(moving_mps) < _LEAST_MOVING_STEPS:
         return UNKNOWN_SPORT
-    slow, usual, fast, fastest = np.quantile(moving_mps, (0.25, 0.5, 0.75, 0.95))
+    slow, usual, fast, fastest = (moving_mps[int(share * len(moving_mps))] for share in (0.25, 0.5, 0.75, 0.95))
     is_steady = fast - slow < _WIDEST_SPREAD * usual and fastest < _FASTEST_RUNNING_MPS
     if usual < _RUNNING_MPS[0]:
         if cadence is not None and (cadence > 0).any():

@@ -141,11 +141,11 @@ def _sport_name(sport: float) -> str:
 
 
 def _pauses_unix_s(file: FitFile) -> list[tuple[float, float]]:
-    pauses, stopped = [], None
-    for event in file.messages(Event.NUMBER):
-        if event.get(Event.EVENT) != _TIMER or (timestamp := event.get(TIMESTAMP)) is None:
+    pauses: list[tuple[float, float]] = []
+    stopped = None
+    for event, kind, timestamp in file.rows(Event.NUMBER, (Event.EVENT, Event.TYPE, TIMESTAMP)):
+        if event != _TIMER or timestamp is None:
             continue
-        kind = event.get(Event.TYPE)
         if kind in _STOPS and stopped is None:
             stopped = timestamp
         elif kind == _START and stopped is not None:

@@ -2,6 +2,8 @@
 
 import math
 import struct
+from collections.abc import Callable
+from functools import lru_cache
 from operator import itemgetter
 from typing import NamedTuple
 
@@ -13,6 +15,9 @@ from wearable_vo2.limits import MAX_FIT_MESSAGES_OF_A_KIND
 from wearable_vo2.readers.fit.framing import Framing, Group, Layout
 from wearable_vo2.readers.fit.profile import TIMESTAMP, Field
 from wearable_vo2.workout import Series
+
+
+Row = tuple[int | None, ...]
 
 
 class Message(NamedTuple):
@@ -39,11 +44,16 @@ class Table:
     """Messages of several layouts as columns, in the order of the file."""
 
     def __init__(self, content: bytes, groups: list[Group]) -> None:
-        self._content = content
         own_offsets = [np.frombuffer(group.offsets, np.int64) for group in groups]
         self.offsets = own_offsets[0] if len(groups) == 1 else np.sort(np.concatenate(own_offsets), kind="stable")
+        # A view with a message beginning at every byte lets numpy copy a layout's messages side by side in one step.
         self._blocks = [
-            (group.layout, offsets, self._rows_of(offsets)) for group, offsets in zip(groups, own_offsets, strict=True)
+            (
+                group.layout,
+                np.ndarray(offsets[-1] + 1, f"V{group.layout.size}", content, 0, (1,))[offsets],
+                self._rows_of(offsets),
+            )
+            for group, offsets in zip(groups, own_offsets, strict=True)
         ]
 
     def _rows_of(self, offsets: NDArray[np.int64]) -> slice | NDArray[np.intp]:
@@ -53,9 +63,9 @@ class Table:
     def column(self, field: Field) -> Series | None:
         """NaN where a message lacks the field; None if all do."""
         column = None
-        for layout, offsets, rows in self._blocks:
+        for layout, block, rows in self._blocks:
             if slot := layout.slot(field.number):
-                values = self._numbers(slot.code, slot.start, offsets)
+                values = _numbers(block, slot.code, slot.start)
                 values[values == slot.missing] = np.nan
                 column = self._placed(values, rows, column)
         if column is not None and field.scale != 1:
@@ -67,25 +77,44 @@ class Table:
     def three_bytes(self, field: Field) -> Series | None:
         """A field of three bytes as one little-endian number."""
         column = None
-        for layout, offsets, rows in self._blocks:
+        for layout, block, rows in self._blocks:
             if (slot := layout.slot(field.number)) and slot.size == 3:
-                values = self._numbers("<I", slot.start - 1, offsets) // 256
+                values = _numbers(block, "<I", slot.start - 1) // 256
                 values[values == 0xFFFFFF] = np.nan
                 column = self._placed(values, rows, column)
         return column
-
-    def _numbers(self, code: str, start: int, offsets: NDArray[np.int64]) -> Series:
-        """A view with a number beginning at every byte lets numpy pick them out with no copy of the messages."""
-        at_every_byte = np.ndarray(offsets[-1] + 1, code, self._content, start, (1,))
-        return np.asarray(at_every_byte[offsets], np.float64)
 
     def _placed(self, values: Series, rows: slice | NDArray[np.intp], column: Series | None) -> Series:
         if len(self._blocks) == 1:
             return values
         if column is None:
-            column = np.full(len(self.offsets), np.nan)
+            column = np.empty(len(self.offsets))
+            column.fill(np.nan)
         column[rows] = values
         return column
+
+
+def _numbers(block: NDArray[np.void], code: str, start: int) -> Series:
+    return np.ndarray(len(block), code, block, start, block.strides).astype(np.float64)
+
+
+@lru_cache(maxsize=256)
+def _row_reader(layout: Layout, fields: tuple[Field, ...]) -> Callable[[bytes, int], Row]:
+    """One `struct` call reads all the fields, and a device repeats itself, so most rows are already known."""
+    slots = [slot if (slot := layout.slot(field.number)) and "f" not in slot.code else None for field in fields]
+    in_order = sorted(filter(None, slots))
+    pattern, reached = in_order[0].code[0] if in_order else "<", 0
+    for slot in in_order:
+        pattern += f"{slot.start - reached}x{slot.code[1]}"
+        reached = slot.start + struct.calcsize(slot.code)
+    unpack = struct.Struct(pattern).unpack_from
+    places = [(in_order.index(slot), slot.missing) if slot else None for slot in slots]
+
+    @lru_cache(maxsize=64)
+    def row_of(stored: tuple[int, ...]) -> Row:
+        return tuple([stored[place[0]] if place and stored[place[0]] != place[1] else None for place in places])
+
+    return lambda content, offset: row_of(unpack(content, offset))
 
 
 class FitFile:
@@ -101,11 +130,23 @@ class FitFile:
         return sum(map(len, self._groups.get(number, ())))
 
     def messages(self, number: int) -> list[Message]:
-        if self.count(number) > MAX_FIT_MESSAGES_OF_A_KIND:
-            raise UnreadableError(f"more than the limit of {MAX_FIT_MESSAGES_OF_A_KIND:,} FIT messages of one kind")
+        self._check_count(number)
         groups = self._groups.get(number, ())
         found = [Message(self._content, group.layout, offset) for group in groups for offset in group.offsets]
         return sorted(found, key=itemgetter(2))
+
+    def rows(self, number: int, fields: tuple[Field, ...]) -> list[Row]:
+        """These whole-number fields of each message of a kind: several times quicker than asking each message."""
+        self._check_count(number)
+        found: list[tuple[int, Row]] = []
+        for group in self._groups.get(number, ()):
+            read_row = _row_reader(group.layout, fields)
+            found += [(offset, read_row(self._content, offset)) for offset in group.offsets]
+        return [row for _, row in sorted(found)]
+
+    def _check_count(self, number: int) -> None:
+        if self.count(number) > MAX_FIT_MESSAGES_OF_A_KIND:
+            raise UnreadableError(f"more than the limit of {MAX_FIT_MESSAGES_OF_A_KIND:,} FIT messages of one kind")
 
     def first(self, number: int, field: Field) -> float | None:
         """The field of the first message of this kind."""
