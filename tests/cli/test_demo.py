@@ -17,7 +17,7 @@ def test_the_demo_says_that_it_is_simulated_and_what_to_try(run, home):
 def test_the_demos_report_is_up_to_date(run):
     content = run("demo", "-o", "-").stdout.split("<main")[1].split("</main>")[0]
     yesterday = date.today() - timedelta(1)
-    assert f"On {yesterday.day} {yesterday:%b %Y}, from" in content
+    assert f"weeks to {yesterday.day} {yesterday:%b %Y}" in content
     assert " ago<" not in content
 
 
