@@ -16,7 +16,6 @@ from wearable_vo2.readers.fit.framing import Framing, Group, Layout
 from wearable_vo2.readers.fit.profile import TIMESTAMP, Field
 from wearable_vo2.workout import Series
 
-
 Row = tuple[int | None, ...]
 
 
