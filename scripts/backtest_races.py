@@ -2,8 +2,8 @@
 
     python scripts/backtest_races.py DATA
 
-DATA holds a folder of workouts for each athlete under `athletes/` and `long/`, and `athletes/profiles.csv`. A race is
-an effort that is the athlete's best for months on either side, and each is forecast from the days before it alone.
+DATA holds a folder of workouts for each athlete under `athletes/` and `long/`, and `athletes/profiles.csv`. The
+efforts that stand for races are each forecast from the days before it alone.
 """
 
 import csv
@@ -23,12 +23,14 @@ from wearable_vo2 import Analysis, analyse
 from wearable_vo2.insights import daniels
 from wearable_vo2.insights.efforts import Efforts
 from wearable_vo2.insights.races import RaceTime, race_times
+from wearable_vo2.quality.bests import WHOLE_RUN
 from wearable_vo2.workout import Series
 
 SIDE_DAYS = 90
 SHORTEST_M = 3000
 FEWEST_EARLIER_RUNS = 5
 FEWEST_RIVALS = 10  # the best of fewer runs is seldom a race
+LEAST_OF_RACING_PULSE = 0.98
 RIEGEL_EXPONENT = 1.06
 UNKNOWN_PROFILE = {"sex": "male", "age_years": 35}
 PROFILE_COLUMNS = {"age_years": "age", "height_cm": "height_cm", "hr_max_bpm": "hr_max", "hr_rest_bpm": "hr_rest"}
@@ -43,10 +45,10 @@ CHOICES = {"trend_share": (0, 0.25, 0.5, 1), "headroom_share": (0, 0.5, 1), "fad
 
 
 class Trial(NamedTuple):
+    kind: str  # why it stands for a race
     person: str
     distance_m: float
     time_s: float
-    rivals: int  # the other runs of the months around it
     eve: Analysis
 
     def forecast(self, **rules: Any) -> RaceTime:
@@ -88,14 +90,18 @@ def trials(data: Path, home: str) -> Iterator[Trial]:
         profile: dict[str, Any] = profiles.get(folder.name, UNKNOWN_PROFILE)
         whole = analyse(folder, home=home, **profile)
         efforts = long_efforts(whole)
+        at_racing_pulse = efforts.share_of_racing_pulse(whole) >= LEAST_OF_RACING_PULSE
+        raced = at_racing_pulse & (efforts.rung == WHOLE_RUN) & (efforts.score > efforts.usual_score)
         for at, day in enumerate(efforts.day.tolist()):
-            earlier_runs = len(set(efforts.session[efforts.day < day]))
-            if earlier_runs >= FEWEST_EARLIER_RUNS and is_best(efforts, at, day - SIDE_DAYS, day + SIDE_DAYS):
+            is_peak = is_best(efforts, at, day - SIDE_DAYS, day + SIDE_DAYS)
+            if (is_peak or raced[at]) and len(set(efforts.session[efforts.day < day])) >= FEWEST_EARLIER_RUNS:
                 eve = date.fromordinal(day - 1)
                 age_years = profile["age_years"] - (whole.last_day - eve) / timedelta(365.25)
-                then = whole.revised(until=eve, age_years=age_years)
                 rivals = len(set(efforts.session[abs(efforts.day - day) <= SIDE_DAYS])) - 1
-                yield Trial(folder.name, efforts.distance_m[at], efforts.time_s[at], rivals, then)
+                kinds = {"best" if rivals >= FEWEST_RIVALS else "lone best": is_peak, "racing pulse": raced[at]}
+                then = whole.revised(until=eve, age_years=age_years)
+                for kind in filter(kinds.get, kinds):
+                    yield Trial(kind, folder.name, efforts.distance_m[at], efforts.time_s[at], then)
 
 
 def errors(times_s: Sequence[float], tried: Sequence[Trial]) -> Series:
@@ -126,24 +132,27 @@ def left_out(tried: Sequence[Trial]) -> Series:
     return table[chosen, np.arange(len(tried))]
 
 
-def main(data: Path) -> None:
-    with tempfile.TemporaryDirectory() as home:
-        every = list(trials(data, home))
-    tried = [trial for trial in every if trial.rivals >= FEWEST_RIVALS]
-    columns = ["Races", "Mean error, %", "Median, %", "Bias, %", "Range, %", "In range"]
-    methods = [
+def compared(tried: Sequence[Trial]) -> list[list[str]]:
+    return [
         our_row("This forecast", tried),
         row("The same, with three constants chosen on the other runners", left_out(tried)),
         row("Riegel, from the last best effort", errors([trial.riegel_s() for trial in tried], tried)),
         row("Daniels, with the trend as VDOT", errors([trial.daniels_s() for trial in tried], tried)),
         *(our_row(f"Without {name}", tried, **rules) for name, rules in WITHOUT.items()),
         our_row("From a third of the workouts", [trial.thinned(3) for trial in tried]),
-        our_row(f"With the bests of fewer than {FEWEST_RIVALS} other runs as well", every),
     ]
-    people = sorted({trial.person for trial in tried})
-    by_person = [our_row(person, [trial for trial in tried if trial.person == person]) for person in people]
-    print(Table("By method", ["Method", *columns], methods).markdown())
-    print(Table("By runner", ["Runner", *columns], by_person).markdown())
+
+
+def main(data: Path) -> None:
+    with tempfile.TemporaryDirectory() as home:
+        every = list(trials(data, home))
+    best, lone, raced = (
+        [each for each in every if each.kind == kind] for kind in ("best", "lone best", "racing pulse")
+    )
+    columns = ["Method", "Races", "Mean error, %", "Median, %", "Bias, %", "Range, %", "In range"]
+    with_lone = our_row(f"With the bests of fewer than {FEWEST_RIVALS} other runs as well", best + lone)
+    print(Table("The best for months on either side", columns, [*compared(best), with_lone]).markdown())
+    print(Table("Whole runs at a racing pulse", columns, compared(raced)).markdown())
 
 
 if __name__ == "__main__":

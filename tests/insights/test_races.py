@@ -133,7 +133,7 @@ def test_the_range_narrows_with_the_evidence():
 
 def test_only_long_races_are_slowed_by_light_training():
     five, ten, half, marathon = (time.slowing for time in race_times(analysis_of(steady_runs())))
-    assert five == ten == 0 < half < marathon < 0.12
+    assert five == ten == 0 < half < marathon < 0.08
     assert race_times(analysis_of(steady_runs(minutes=170)), "marathon")[0].slowing == 0
 
 

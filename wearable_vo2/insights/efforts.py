@@ -73,6 +73,12 @@ class Efforts(NamedTuple):
     def where(self, chosen: Flags | Integers) -> "Efforts":
         return Efforts._make([self.sessions, *(column[chosen] for column in self[1:])])
 
+    def share_of_racing_pulse(self, analysis: Analysis) -> Series:
+        """The heart-rate reserve that each used, over what a race of its duration would. NaN with no pulse."""
+        rules, rest_bpm = analysis.method.races, analysis.profile.reserve_hr_rest_bpm
+        used = (self.hr_bpm - rest_bpm) / (analysis.profile.hr_max_bpm.over(self.day) - rest_bpm)
+        return used / (rules.racing_reserve + rules.reserve_per_doubling * np.log2(self.time_s / 3600))
+
     def date_of(self, effort: int) -> date:
         return date.fromordinal(self.day[effort])
 

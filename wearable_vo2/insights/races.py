@@ -31,7 +31,7 @@ TRAINING_WEEKS = 12
 _SHORTEST_M, _LONGEST_M = 800, 50_000  # Daniels' formula knows neither sprints nor ultras
 _WALKING_VDOT = 10  # a stretch with long stops in it says nothing of racing
 _Z_80 = 1.2816
-_NEAR_BEST, _PULSE_DAYS = 0.04, 3  # the efforts whose pulses tell how hard the best one was
+_NEAR_BEST = 0.04  # the efforts whose pulses tell how hard the best one was
 # Rules of thumb: the training that a distance asks for, and the share of the marathon's slowing with none of it.
 _LONG_DISTANCES_M = (10000, 21097.5, 42195)
 _WEEKLY_NEEDED_M = (20000, 40000, 70000)
@@ -230,14 +230,11 @@ class RaceForm:
     def _headroom(self, efforts: Efforts, values: Series) -> float:
         """How far below all-out the best effort was: the least that the pulse and the other runs suggest.
 
-        A wrist sensor reads low on hard days, so the highest pulse of the few best efforts is the one believed.
+        A wrist sensor reads low on hard days, so the highest pulse among the best efforts is the one believed.
         """
-        rules, profile = self._rules, self._analysis.profile
-        near = efforts.where(np.flatnonzero(values[:_PULSE_DAYS] >= values[0] - _NEAR_BEST))
-        rest_bpm = profile.reserve_hr_rest_bpm
-        used = (near.hr_bpm - rest_bpm) / (profile.hr_max_bpm.over(near.day) - rest_bpm)
-        of_racing = used / (rules.racing_reserve + rules.reserve_per_doubling * np.log2(near.time_s / 3600))
-        highest = np.fmax.reduce(of_racing, initial=0)
+        rules = self._rules
+        near = efforts.where(values >= values[0] - _NEAR_BEST)
+        highest = np.fmax.reduce(near.share_of_racing_pulse(self._analysis), initial=0)
         by_pulse = -math.log(highest) if highest else rules.headroom_without_pulse
         by_pace = math.log(rules.racing_over_training * efforts.usual_score[0] / efforts.score[0])
         return max(min(by_pulse, by_pace), 0)

@@ -41,7 +41,7 @@ class RaceRules(NamedTuple):
 
     race_half_life_days: Annotated[float, "days", "chosen: the newest race weighs most"] = 45.0
     slowest_flagged: Annotated[float, "share below the best effort", "chosen: a trail race, or pacing a friend"] = 0.06
-    marathon_slowing: Annotated[float, "share of time, with no training", "chosen: a rule of thumb"] = 0.12
+    marathon_slowing: Annotated[float, "share of time, with no training", "chosen: a rule of thumb"] = 0.08
 
     race_sd: Annotated[float, "share of time", "chosen: courses and days differ"] = 0.033
     effort_sd: Annotated[float, "share of time", "chosen with the back-test in view"] = 0.049
