@@ -21,7 +21,7 @@ from fitting.fit import TRAINED_HR_REST_BPM, cost_of
 from fitting.lab import Lab, submaximal, walks
 from fitting.plots import Models, save_agreement
 from wearable_vo2.method import Method
-from wearable_vo2.research.equations.subject import RESTING_VO2
+from wearable_vo2.research.equations.equation import RESTING_VO2
 
 TEMPLATE = Path(__file__).with_name("lab.md.jinja")
 SECTIONS = ("not_validated", "models", "peers", "cohorts")

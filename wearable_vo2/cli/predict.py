@@ -1,3 +1,5 @@
+"""The commands that apply a model to a table, and list the published ones."""
+
 import sys
 from pathlib import Path
 
@@ -52,3 +54,21 @@ def predict_command(
         write_rows(PredictedRow._fields, predictions.rows, output_format, sys.stdout)
     if all(row.vo2max is None for row in predictions.rows):
         raise InputError(f"{path}: no test could be estimated")
+
+
+@click.command("equations")
+@format_option
+def equations_command(output_format: Format) -> None:
+    """List the published VO2max equations.
+
+    Each has its inputs, population, standard error (SEE; men / women) and citation. `predict --model NAME` applies one.
+    """
+    from wearable_vo2.research.equations import CATALOGUE, Listing, listing_of
+
+    entries = list(map(listing_of, CATALOGUE))
+    if output_format == "table":
+        from wearable_vo2.report.research.terminal import print_equations
+
+        print_equations(entries, sys.stdout)
+    else:
+        write_rows(Listing._fields, entries, output_format, sys.stdout)

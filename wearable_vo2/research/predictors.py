@@ -64,7 +64,7 @@ def find_predictor(name: str = SHIPPED, home: Path | None = None, method: Method
 
         registry = Registry(home)
         return registry.load(registry.number_of(wanted))
-    from wearable_vo2.research.equations.catalogue import CATALOGUE
+    from wearable_vo2.research.equations import CATALOGUE
 
     matches = [equation for equation in CATALOGUE if equation.name.startswith(wanted)]
     matches = [equation for equation in matches if equation.name == wanted] or matches
@@ -76,7 +76,7 @@ def find_predictor(name: str = SHIPPED, home: Path | None = None, method: Method
 
 
 def all_predictors(home: Path | None = None, method: Method | None = None) -> list[Predictor]:
-    from wearable_vo2.research.equations.catalogue import CATALOGUE
+    from wearable_vo2.research.equations import CATALOGUE
     from wearable_vo2.research.registry import Registry
 
     registry = Registry(home)
@@ -85,7 +85,7 @@ def all_predictors(home: Path | None = None, method: Method | None = None) -> li
 
 def predictor_choices(home: Path | None = None) -> dict[str, str]:
     """Each name that `find_predictor` takes, with words for a menu. No model is loaded for it."""
-    from wearable_vo2.research.equations.catalogue import CATALOGUE
+    from wearable_vo2.research.equations import CATALOGUE
     from wearable_vo2.research.registry import Registry
 
     registry = Registry(home)

@@ -94,9 +94,10 @@ def with_trend(cohort: Cohort, method: Method, progress: "Progress") -> Cohort:
         text = f"{cohort.name}: the trend needs a workouts column, with each person's folder or export"
         raise InputError(text, "no_workouts_column", "column")
     by_path: dict[str, list[Record]] = {}
+    named = {record.person: record.text("workouts") for record in cohort.records if record.has("workouts")}
     for record in cohort.records:
-        if record.has("workouts"):
-            by_path.setdefault(record.text("workouts"), []).append(record)
+        if path := record.text("workouts") or named.get(record.person):
+            by_path.setdefault(path, []).append(record)
     athletes = [(cohort.folder / Path(path.replace("\\", "/")).expanduser(), own) for path, own in by_path.items()]
     found: dict[int, Record | str] = {}
     for done, results in enumerate(in_parallel(partial(_tests_of_one, method=method), athletes), 1):

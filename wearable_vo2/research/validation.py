@@ -12,8 +12,7 @@ from wearable_vo2.errors import InputError
 from wearable_vo2.method import Method
 from wearable_vo2.progress import Progress, silently
 from wearable_vo2.research.cohort import Cohort, fingerprint, measured, shared_tests
-from wearable_vo2.research.groups import GroupResult, accuracy_by_group
-from wearable_vo2.research.metrics import Accuracy, accuracies
+from wearable_vo2.research.metrics import Accuracy, GroupResult, accuracies, accuracy_by_group
 from wearable_vo2.research.predictor import Estimate, Outcome, Predictor
 from wearable_vo2.research.predictors import TREND, all_predictors, find_predictor
 from wearable_vo2.tables.record import Record

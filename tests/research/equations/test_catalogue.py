@@ -3,7 +3,7 @@ import io
 
 import pytest
 
-from wearable_vo2.research.equations.catalogue import CATALOGUE
+from wearable_vo2.research.equations import CATALOGUE
 from wearable_vo2.research.predict import predict_rows
 
 MAN = {"id": "man", "sex": "male", "age": 40, "hr_rest": 60, "waist_cm": 85, "weight_kg": 75, "height_cm": 180}

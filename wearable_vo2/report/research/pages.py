@@ -7,8 +7,7 @@ import numpy as np
 from wearable_vo2.report.html import Figure
 from wearable_vo2.report.research import words
 from wearable_vo2.research.cohort import measured
-from wearable_vo2.research.groups import SMALL_GROUP
-from wearable_vo2.research.metrics import RESAMPLES, Accuracy
+from wearable_vo2.research.metrics import RESAMPLES, SMALL_GROUP, Accuracy
 from wearable_vo2.research.validation import Validation
 from wearable_vo2.tables.record import problem_lines
 from wearable_vo2.workout import Series

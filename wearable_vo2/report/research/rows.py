@@ -7,8 +7,7 @@ from typing import TYPE_CHECKING
 from wearable_vo2.method import Method
 from wearable_vo2.report.cells import Row
 from wearable_vo2.research.cohort import read_cohort
-from wearable_vo2.research.groups import GroupResult
-from wearable_vo2.research.metrics import FIGURES
+from wearable_vo2.research.metrics import FIGURES, GroupResult
 from wearable_vo2.research.validation import Validation, validate_cohort
 from wearable_vo2.tables.reader import TableSource
 from wearable_vo2.tables.record import problem_lines

@@ -8,9 +8,8 @@ from rich.table import Table
 from wearable_vo2.report.cells import Row, printable
 from wearable_vo2.report.research import words
 from wearable_vo2.report.terminal import console, print_table
-from wearable_vo2.research.equations.catalogue import Listing
-from wearable_vo2.research.groups import SMALL_GROUP, GroupResult
-from wearable_vo2.research.metrics import Accuracy
+from wearable_vo2.research.equations import Listing
+from wearable_vo2.research.metrics import SMALL_GROUP, Accuracy, GroupResult
 from wearable_vo2.research.validation import Validation
 
 _MODELS_BY_GROUP = 6

@@ -1,8 +1,14 @@
 """Equations from the most that someone managed, on an ergometer or in the field."""
 
 from wearable_vo2.errors import InputError
-from wearable_vo2.research.equations.equation import Equation
-from wearable_vo2.research.equations.subject import RESTING_VO2, Subject, acsm_cycling, acsm_running, acsm_walking
+from wearable_vo2.research.equations.equation import (
+    RESTING_VO2,
+    Equation,
+    Subject,
+    acsm_cycling,
+    acsm_running,
+    acsm_walking,
+)
 from wearable_vo2.research.equations.submaximal import KGM_MIN_PER_WATT
 
 _ACSM_SOURCE = "ACSM's Health & Fitness Journal 2020, Metabolic Calculations in Action, part 2"

@@ -1,8 +1,7 @@
 """Equations from body composition, resting heart rate and self-reported activity."""
 
 from wearable_vo2.measures import ML_PER_KG_MIN_PER_MET
-from wearable_vo2.research.equations.equation import Equation
-from wearable_vo2.research.equations.subject import Subject
+from wearable_vo2.research.equations.equation import Equation, Subject
 
 _REVIEW = "pmc.ncbi.nlm.nih.gov/articles/PMC7428991/table/jah35165-tbl-0001"
 _JURCA_ACTIVITY_METS = (0, 0.32, 1.06, 1.76, 3.03)

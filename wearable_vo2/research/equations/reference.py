@@ -4,8 +4,7 @@ from math import exp
 
 from wearable_vo2.errors import InputError
 from wearable_vo2.measures import CM_PER_INCH
-from wearable_vo2.research.equations.equation import Equation
-from wearable_vo2.research.equations.subject import Subject
+from wearable_vo2.research.equations.equation import Equation, Subject
 
 _SIZE = ("sex", "age", "weight_kg", "height_cm")
 

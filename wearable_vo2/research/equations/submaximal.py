@@ -7,8 +7,7 @@ import numpy as np
 
 from wearable_vo2.errors import InputError
 from wearable_vo2.measures import M_PER_MILE
-from wearable_vo2.research.equations.equation import Equation
-from wearable_vo2.research.equations.subject import Subject
+from wearable_vo2.research.equations.equation import Equation, Subject
 from wearable_vo2.tables.record import STAGES
 
 KGM_MIN_PER_WATT = 6.12
