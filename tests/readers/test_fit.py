@@ -208,10 +208,12 @@ def test_a_course_is_no_workout():
     assert (reading.workouts, reading.why_empty) == ((), "a planned course, not a recorded workout")
 
 
-def test_monitoring_gives_resting_heart_rate():
+@pytest.mark.parametrize(("worn_minutes", "facts"), [(600, (Facts(DAY, hr_rest_bpm=49),)), (90, ())])
+def test_monitoring_gives_resting_heart_rate_if_the_watch_was_worn(worn_minutes, facts):
+    pulses = message(55, (27, "u1", 60 * (np.arange(1440) < worn_minutes)))
     resting = message(211, (253, "u4", T0 + np.arange(2)), (0, "u1", 52), (1, "u1", np.array([55, 49])))
-    reading = read(fit_file(message(0, (0, "enum", 32)), resting))
-    assert (reading.workouts, reading.facts) == ((), (Facts(DAY, hr_rest_bpm=49),))
+    reading = read(fit_file(message(0, (0, "enum", 32)), pulses, resting))
+    assert (reading.workouts, reading.facts) == ((), facts)
 
 
 @pytest.mark.parametrize("limit", ["MAX_FIT_MESSAGES", "MAX_FIT_DEFINITIONS"])

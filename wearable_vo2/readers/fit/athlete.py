@@ -9,6 +9,7 @@ from wearable_vo2.readers.fit.profile import (
     TIMESTAMP,
     ActivityMetrics,
     FileId,
+    Monitoring,
     MonitoringHeartRate,
     MonitoringInfo,
     TimeInZone,
@@ -24,6 +25,7 @@ _LAST_TIMESTAMP = 2**32
 _SEXES: dict[float | None, Sex] = {0: "female", 1: "male"}
 _RUNNING, _CYCLING = 1, 2
 _FACTORY_HR_REST_BPM = 60
+_LEAST_PULSES_FOR_REST = 240  # a watch logs one every minute or two while it is worn
 
 
 def profile_facts(file: FitFile, local_timestamp: float | None) -> tuple[Facts, ...]:
@@ -61,6 +63,8 @@ def facts_without_workout(file: FitFile) -> tuple[Facts, ...]:
         for message in file.messages(MonitoringHeartRate.NUMBER)
         if (timestamp := message.get(TIMESTAMP))
     }
+    if resting and _was_barely_worn(file):
+        resting = {}
     weights = {
         _day(message.get(TIMESTAMP)): message.get(WeightScale.WEIGHT_KG)
         for message in file.messages(WeightScale.NUMBER)
@@ -70,6 +74,14 @@ def facts_without_workout(file: FitFile) -> tuple[Facts, ...]:
         *(Facts(day, hr_rest_bpm=bpm) for day, bpm in resting.items() if day),
         *(Facts(day, weight_kg=kg) for day, kg in weights.items() if day),
     )
+
+
+def _was_barely_worn(file: FitFile) -> bool:
+    """Its resting heart rate is then only the lowest of a few waking hours."""
+    if not file.count(Monitoring.NUMBER):
+        return False
+    pulses = file.table(Monitoring.NUMBER).column(Monitoring.HR_BPM)
+    return pulses is None or bool((pulses > 0).sum() < _LEAST_PULSES_FOR_REST)
 
 
 def _with_vendor_vo2max(file: FitFile, facts: Facts) -> Facts:

@@ -111,6 +111,11 @@ class ActivitySummary:
     LOCAL_TIMESTAMP = Field(5)
 
 
+class Monitoring:
+    NUMBER = 55
+    HR_BPM = Field(27)
+
+
 class UserMetrics:  # *
     NUMBER = 79
     AGE_YEARS = Field(1)
