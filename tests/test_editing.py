@@ -71,8 +71,9 @@ def test_a_dated_value_changes_no_day_before_its_date(home, workouts, in_files, 
 def test_a_first_weight_holds_for_the_past_and_can_be_corrected(home):
     athlete = Athlete(home, RIDES)
     assert "Your latest cycling value is" in athlete.save(weight=57)
+    athlete.save(weight=75)
     athlete.save(weight=70, date=day(60))
-    athlete.save(weight=75, date=date.today())
+    athlete.save(weight=72, date=date.today())
     weights = athlete.analysis().profile.weight_kg
     assert [weights.on(day(number)) for number in (0, 59, 60, 120)] == [75, 75, 70, 70]
     athlete.save(weight=68)

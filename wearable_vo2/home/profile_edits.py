@@ -167,8 +167,9 @@ def _set_in_time(draft: Draft, value: Value, stated: Mapping[str, Any], written:
 
 
 def _set_dated(draft: Draft, value: Value, day: date, written: object) -> None:
-    """A second value for a day corrects the first, whether that was dated or only saved then."""
-    same = [at for at, facts in _history(draft, value).items() if facts.day == day]
+    """A second value for a day corrects the first. So does one for the past day on which the first was saved."""
+    is_past, history = day < date.today(), _history(draft, value)
+    same = [at for at, facts in history.items() if facts.day == day and (is_past or not facts.is_latest)]
     for position in same:
         draft.change_entry("history", position, {value.key: written})
     if not same:

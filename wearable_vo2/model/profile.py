@@ -161,7 +161,7 @@ def _saved_history(
     if first != _ALWAYS and fallback:
         earlier = [day for day in fallback.ordinals if day < first] or [first - 1]
         by_day |= zip(earlier, fallback.over(earlier).tolist(), strict=True)
-        detail = f"before {date.fromordinal(first)}: {fallback.origin}"
+        detail = f"since {date.fromordinal(first)}"
     elif first != _ALWAYS:
         by_day[_ALWAYS], known_from = first_value, 0 if saved[0].is_latest else first
     ordinals, values = zip(*sorted(by_day.items()), strict=True)
