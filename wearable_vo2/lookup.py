@@ -9,12 +9,12 @@ from typing import Any
 from wearable_vo2.analysis import Analysis, PathLike, Session, as_day
 from wearable_vo2.errors import InputError
 from wearable_vo2.insights.explanation import Explanation, explain_day, explain_sessions
-from wearable_vo2.insights.naming import refuse_file_name, sessions_named
-from wearable_vo2.model.ownership import applicable_settings
+from wearable_vo2.model.ownership import is_someone_else
 from wearable_vo2.moments import has_clock_time, parse_start
+from wearable_vo2.naming import refuse_file_name, sessions_named
 from wearable_vo2.pipeline import analyse
 from wearable_vo2.quality.summary import Summary
-from wearable_vo2.settings import SAME_START, Settings
+from wearable_vo2.settings import SAME_START
 from wearable_vo2.sources.disk import sources_at
 from wearable_vo2.sources.layout import is_hidden
 
@@ -73,8 +73,7 @@ def _company(file: Path, own: Analysis, given: Sequence[PathLike], options: dict
     if synced := _synced(options):
         if _copies(own, synced.sessions):
             return synced
-        athlete = Settings(synced.settings.facts or tuple(synced.inputs.logbook.facts))
-        if not applicable_settings(athlete, own.inputs.logbook.facts, synced=False)[1]:
+        if not is_someone_else(own.inputs.logbook.facts, synced.settings.facts or synced.inputs.logbook.facts):
             return analyse(file, with_synced=True, **options)
     beside = [file, *(other for other in sorted(file.parent.iterdir()) if _looks_like_a_workout(other))]
     return analyse(beside, **options)._replace(file_notes=own.file_notes)

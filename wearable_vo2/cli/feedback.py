@@ -25,8 +25,8 @@ _REMEDIES = {
     "without": "Leave a column out with --without NAME",
     "candidates": "Choose them with --candidates",
     "count_treadmill": "See `wearable-vo2 profile --treadmill`",
-    "hr_max_bpm": "Give it with --hr-max BPM",
-    "hr_rest_bpm": "Give it with --hr-rest BPM",
+    "hr_max_bpm": "Give your maximum with --hr-max BPM",
+    "no_such_sync": "`wearable-vo2 sync --list` shows them",
 }
 
 

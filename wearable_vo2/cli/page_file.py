@@ -20,7 +20,7 @@ def check_one_form(output: Path | None, output_format: Format) -> None:
 
 def save_page(page: str, output: Path, inputs: Iterable[str | Path]) -> None:
     """Only an earlier page or an empty file is replaced, so that a slip such as `-o *.fit` loses nothing."""
-    from wearable_vo2.home.folder import write_atomically
+    from wearable_vo2.saving import write_atomically
 
     if str(output) == "-":
         click.echo(page.encode())
@@ -31,8 +31,5 @@ def save_page(page: str, output: Path, inputs: Iterable[str | Path]) -> None:
             raise InputError(f"{output} is one of the input files: choose another name for -o")
         if not target.is_file() or (target.stat().st_size and target.suffix.lower() not in (".html", ".htm")):
             raise InputError(f"{output} exists and is not an HTML file: choose another name for -o")
-    try:
-        write_atomically(target, page.encode())
-    except OSError as error:
-        raise InputError(f"{output} cannot be written: {error.strerror}") from None
+    write_atomically(target, page.encode())
     note(f"Saved {output}. Open it in a browser.")

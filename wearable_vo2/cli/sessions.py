@@ -7,14 +7,13 @@ from typing import TYPE_CHECKING
 import click
 
 from wearable_vo2.cli.feedback import note, progress_bar
-from wearable_vo2.cli.missing_profile import ask_for_missing
+from wearable_vo2.cli.missing_profile import with_missing_asked
 from wearable_vo2.cli.options import format_option
 from wearable_vo2.cli.page_file import PAGE_PATH, check_one_form, save_page
 from wearable_vo2.cli.workout_options import Request, filter_options, tell_notes, workout_options
 from wearable_vo2.report.tabular import Format, write_json, write_rows
 
 if TYPE_CHECKING:
-    from wearable_vo2.insights.explanation import Explanation
     from wearable_vo2.insights.selection import SessionFilter
 
 
@@ -66,16 +65,18 @@ def explain_command(request: Request, workout: str, output_format: Format, outpu
     WORKOUT is a file, a date or a start time. You also get its weight in the trend, and what moved the trend that
     day. It is judged among the workouts at each PATH; with none, among those synced, or else those beside it.
     """
+    from wearable_vo2.lookup import explain
     from wearable_vo2.moments import has_clock_time
     from wearable_vo2.report.results import profile_sentence
 
     check_one_form(output, output_format)
     if request.paths and has_clock_time(start := f"{workout} {request.paths[0]}"):  # pasted from `sessions`, unquoted
         workout, request = start, request._replace(paths=request.paths[1:])
-    explanation = _explanation(workout, request)
-    if answered := ask_for_missing(explanation.analysis, request.stated):
-        explanation = _explanation(workout, request._replace(stated=answered))
-    analysis = explanation.analysis
+    with progress_bar() as progress:
+        explanation = explain(workout, request.paths, progress=progress, **request.keywords)
+    analysis = with_missing_asked(explanation.analysis)
+    if analysis is not explanation.analysis:
+        explanation = explain(workout, analysis)
     tell_notes(analysis, needs_profile=False)
     note(profile_sentence(analysis))
     if output:
@@ -95,10 +96,3 @@ def explain_command(request: Request, workout: str, output_format: Format, outpu
         else:
             rows = (row for explained in explanation.sessions for row in minute_rows(explained.session))
             write_rows(MINUTE_COLUMNS, rows, output_format, sys.stdout)
-
-
-def _explanation(workout: str, request: Request) -> "Explanation":
-    from wearable_vo2.lookup import explain
-
-    with progress_bar() as progress:
-        return explain(workout, request.paths, progress=progress, **request.keywords)

@@ -9,11 +9,9 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import click
 
 from wearable_vo2.cli.feedback import note, progress_bar, with_remedy
-from wearable_vo2.cli.missing_profile import ask_for_missing, name_missing_options
-from wearable_vo2.cli.options import Parsed, home_option
+from wearable_vo2.cli.missing_profile import name_missing_options, with_missing_asked
+from wearable_vo2.cli.options import Parsed, home_option, profile_options
 from wearable_vo2.errors import InputError
-from wearable_vo2.facts import Facts
-from wearable_vo2.measures import AGE, HEIGHT, HR_MAX, HR_REST, WEIGHT, check_heart_rate_limits, parse_sex
 
 if TYPE_CHECKING:
     from wearable_vo2.analysis import Analysis
@@ -34,12 +32,6 @@ method_option = click.option(
 _DAY = Parsed("date", _parse_day)
 _OPTIONS = [
     click.argument("paths", metavar="[PATH]...", nargs=-1),
-    click.option("--sex", type=Parsed("male|female", parse_sex)),
-    click.option("--age", "age_years", type=Parsed("years", AGE.parse), help="Age at the last workout."),
-    click.option("--weight", "weight_kg", type=Parsed("kg", WEIGHT.parse), help="Such as 72 or 165lb."),
-    click.option("--height", "height_cm", type=Parsed("cm", HEIGHT.parse), help="Such as 180 or 5ft11."),
-    click.option("--hr-max", "hr_max_bpm", type=Parsed("bpm", HR_MAX.parse), help="Maximum heart rate."),
-    click.option("--hr-rest", "hr_rest_bpm", type=Parsed("bpm", HR_REST.parse), help="Resting heart rate."),
     click.option(
         "--min-sessions",
         type=click.IntRange(min=1),
@@ -65,18 +57,7 @@ class Request(NamedTuple):
     """Which workouts to read, how, and what the options say about the athlete."""
 
     paths: tuple[str, ...]
-    stated: Facts = Facts()
-    min_sessions: int | None = None
-    home: Path | None = None
-    method: Path | None = None
-    until: date | None = None
-    since: date | None = None
-
-    @property
-    def keywords(self) -> dict[str, Any]:
-        """For `analyse`, and the functions that take its options."""
-        values = {name: value for name, value in self.stated._asdict().items() if value is not None}
-        return values | {name: getattr(self, name) for name in _PASSED_ON}
+    keywords: dict[str, Any]  # for `analyse`, and the functions that take its options
 
     def load(self, *, needs_workout: bool = True) -> "Analysis":
         """The analysis, with a progress bar and nothing else said."""
@@ -87,9 +68,7 @@ class Request(NamedTuple):
 
     def analyse(self, *, needs_profile: bool = True) -> "Analysis":
         """Also ask for what is missing, and put the notes on stderr."""
-        analysis = self.load()
-        if needs_profile and (answered := ask_for_missing(analysis, self.stated)):
-            analysis = analysis.revised(**answered._asdict())
+        analysis = with_missing_asked(self.load()) if needs_profile else self.load()
         tell_notes(analysis, needs_profile)
         return analysis
 
@@ -104,21 +83,16 @@ def workout_options(command: Callable[..., None]) -> Callable[..., None]:
     """Add PATH and the options of `trend` to a command, which gets them as its first argument, a Request."""
 
     @wraps(command)
-    def with_request(paths: tuple[str, ...], **options: Any) -> None:
-        stated = Facts(**{name: options.pop(name) for name in Facts._fields if name in options})
-        request = Request(paths, stated, **{name: options.pop(name) for name in _PASSED_ON})
-        if request.since and request.until and request.since > request.until:
-            raise click.UsageError(f"--since {request.since} comes after --until {request.until}")
-        if stated.hr_rest_bpm and stated.hr_max_bpm:
-            try:
-                check_heart_rate_limits(stated.hr_rest_bpm, stated.hr_max_bpm)
-            except InputError as error:
-                raise click.UsageError(str(error)) from None
+    def with_request(paths: tuple[str, ...], values: dict[str, Any], **options: Any) -> None:
+        since, until = options["since"], options["until"]
+        if since and until and since > until:
+            raise click.UsageError(f"--since {since} comes after --until {until}")
+        request = Request(paths, values | {name: options.pop(name) for name in _PASSED_ON})
         command(request, **options)
 
     for option in reversed(_OPTIONS):
         option(with_request)
-    return with_request
+    return profile_options(with_request)
 
 
 def filter_options(command: Callable[..., None]) -> Callable[..., None]:
