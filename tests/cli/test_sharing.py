@@ -39,6 +39,7 @@ def test_no_output_holds_the_address_or_the_home(run, export, home, command, is_
         run("sync", export)
     result = run(*command.split(), *[export][is_synced:])
     assert (result.exit_code, "2025" in result.stdout) == (0, True)
-    typed_paths_stay = not is_synced and "-o" not in command.split()
-    private = ["some.one", "example.org", str(home), *["private-folder"][typed_paths_stay:]]
+    is_page = "-o" in command.split()  # a list keeps the paths that were typed, so that programs can find the files
+    folders = ["private-folder"] if is_page else [str(export.parent)] if is_synced else []
+    private = ["some.one", "example.org", str(home), *folders]
     assert [text for text in private if text in result.stdout] == []

@@ -60,7 +60,7 @@ def test_a_missing_profile_is_asked_for_at_a_terminal(run, gpx_runs, monkeypatch
     monkeypatch.setattr("wearable_vo2.cli.missing_profile.at_a_terminal", lambda: True)
     asked = run("trend", *gpx_runs, "--format", "csv", input="f\n7\n34\n")
     assert "outside 10 to 100" in asked.stderr
-    assert "age 34 years (given)" in asked.stderr
+    assert "age at the last workout 34 years (given)" in asked.stderr
     assert asked.stdout.endswith(run("trend", *gpx_runs, *PROFILE, "--format", "csv").stdout)
 
 

@@ -86,8 +86,11 @@ def _advice(analysis: Analysis, width: int) -> Iterator[Text]:
 
 def _profile(analysis: Analysis) -> Iterator[Text]:
     yield Text("Profile used", "bold")
-    for line in profile_lines(analysis):
-        yield Text.assemble(f"  {line.label:20}{value_in_words(line, analysis):12}", (origin_in_words(line), "dim"))
+    lines = profile_lines(analysis)
+    width = max(len(line.label) for line in lines)
+    for line in lines:
+        value = f"  {line.label:{width}}  {value_in_words(line, analysis):10}  "
+        yield Text.assemble(value, (origin_in_words(line), "dim"))
 
 
 def trend_chart(days: Sequence[TrendDay], width: int, colour: str) -> Text:
