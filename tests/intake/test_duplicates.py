@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from tests.exports import strava_export, summaries, workout
 from wearable_vo2.intake import collect, logbook_of
-from wearable_vo2.simulation import to_fit, to_gpx, to_tcx
+from wearable_vo2.simulation import Gear, to_fit, to_gpx, to_tcx
 
 RUN = workout()
 
@@ -78,6 +78,12 @@ def test_distinct_workouts_are_never_merged(other):
 def test_workouts_on_a_clock_that_was_never_set_are_merged_only_if_identical():
     unset = [workout(seed=seed)._replace(start=datetime(1990, 1, 1, tzinfo=UTC)) for seed in (1, 2, 1)]
     assert duplicates(*unset) == {0: [2]}
+
+
+@pytest.mark.parametrize(("gear", "seconds"), [(Gear(), 157), (Gear("Watch"), 157), (Gear("Watch"), 9)])
+def test_two_runs_on_one_watch_whose_clock_was_wrong_both_count(take, gear, seconds):
+    first, second = workout(gear=gear), moved(workout(seed=2, minutes=31, gear=gear), seconds=seconds)
+    assert len(summaries(take({"a.fit": to_fit(first), "b.fit": to_fit(second), "b.gpx": to_gpx(second)}))) == 2
 
 
 def test_a_treadmill_flag_outlives_its_copy():

@@ -146,7 +146,7 @@ def test_the_newer_archive_wins_in_any_order(tmp_path, home, order):
     )
     assert sum(sync([tmp_path / name]).new for name in order) == 2
     intake = collect([], home)
-    assert [entry.summary.sport for entry in intake.entries] == ["hiking", "hiking"]
+    assert [(entry.summary.sport, entry.summary.hike) for entry in intake.entries] == [("walking", True)] * 2
     assert stated(intake, "weight_kg") == {(date(2025, 3, 4), 72), (date(2025, 4, 3), 68)}
 
 

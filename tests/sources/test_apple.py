@@ -104,6 +104,28 @@ def test_an_indoor_ride_takes_its_power_from_records(take):
     assert (summary.sport, summary.indoor, summary.mean_power_w) == ("cycling", True, pytest.approx(200))
 
 
+WATCH = (
+    "&lt;&lt;HKDevice: 0x28&gt;, name:Apple Watch, manufacturer:Apple, model:Watch, hardware:Watch6,2, software:9&gt;"
+)
+
+
+@pytest.mark.parametrize(
+    ("device", "sensor"), [(WATCH, "wrist"), ("&lt;&lt;HKDevice: 0x1&gt;, name:Polar H10 A1&gt;", "strap"), ("", "")]
+)
+def test_the_watch_and_the_source_of_the_pulse_are_told(take, device, sensor):
+    pulse = apple_heart_rates(RUN).replace(" unit=", f' device="{device}" unit=')
+    xml = apple_xml(pulse, apple_workout(RUN).replace(" startDate=", f' device="{WATCH}" startDate='))
+    (run,) = summaries(take(xml, "export.xml"))
+    assert (run.watch, run.hr_sensor) == ("Apple Watch 6,2", sensor)
+
+
+@pytest.mark.parametrize("kind", ["Walking", "Hiking"])
+def test_walks_and_hikes_are_walking_with_the_climate_of_their_route(take, kind):
+    export = apple_export([0])
+    (walk,) = summaries(take(export | {XML: export[XML].replace("TypeRunning", f"Type{kind}")}))
+    assert (walk.sport, walk.hike, walk.normal_temperature_c is None) == ("walking", kind == "Hiking", False)
+
+
 @pytest.mark.parametrize("chunk_bytes", [7, 101, 4099])
 def test_nothing_is_lost_between_chunks(take, monkeypatch, chunk_bytes):
     export = apple_export([0, 1], apple_record("BodyMass", 70, "kg", datetime(2025, 1, 1, tzinfo=UTC)))

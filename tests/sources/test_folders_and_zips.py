@@ -66,6 +66,32 @@ def test_each_bad_path_gets_one_line_and_the_rest_count(tmp_path, home):
     assert sorted(note.split(": ")[0] for note in intake.notes) == sorted(str(tmp_path / n) for n in [*bad, "missing"])
 
 
+@pytest.mark.parametrize(
+    ("name", "content", "what"),
+    [
+        ("takeout.zip", zipped({f"Takeout/Fitbit/Global Export Data/steps-{n}.json": "[]" for n in "abc"}), "Fitbit"),
+        (
+            "samsung",
+            {"com.samsung.shealth.exercise.1.csv": "a", "jsons/com.samsung.shealth.x/0/a.json": "[]"},
+            "Samsung",
+        ),
+        ("my_whoop_data.zip", zipped({"physiological_cycles.csv": "a", "workouts.csv": "b"}), "Whoop"),
+        ("suunto", {f"{n}.json": '{"DeviceLog": {"Header": {}}}' for n in range(30)}, "Suunto"),
+        ("move.json", '{"DeviceLog": {"Header": {}}}', "Suunto"),
+        ("ride.kmz", zipped({"doc.kml": "<kml/>"}), "KMZ"),
+    ],
+    ids=lambda value: value if isinstance(value, str) and len(value) < 20 else "",
+)
+def test_what_cannot_be_used_is_named_in_one_line(take, name, content, what):
+    (note,) = take(content, name).notes
+    assert (what in note, note.endswith("as FIT, TCX or GPX")) == (True, True)
+
+
+def test_an_unusable_copy_beside_a_workout_is_passed_over(take):
+    intake = take({"0.kml": "<kml/>", "Takeout/Fitbit/a.json": "[]", "Takeout/Fitbit/0.tcx": to_tcx(workout())})
+    assert (len(summaries(intake)), intake.notes) == (1, [])
+
+
 def test_a_full_temporary_folder_is_named_as_the_cause(take, monkeypatch):
     def full(*_):
         raise OSError(errno.ENOSPC, "No space left on device")

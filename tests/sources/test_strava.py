@@ -38,7 +38,7 @@ def test_names_in_any_script_and_descriptions_with_any_separator(take, name):
 def test_the_2018_layout_in_a_zipped_folder_whose_files_were_gunzipped(take):
     table = f"id,date,name,type,description,elapsed_time,distance,commute,gear,filename\n1,,Up,Hike,,1,1,,,{FILE}"
     files = {"export/activities.csv": table, "export/activities/0.fit": fits([0])["0.fit"]}
-    assert [(one.sport, one.name) for one in summaries(take(zipped(files), "a.zip"))] == [("hiking", "Up")]
+    assert [(one.sport, one.name) for one in summaries(take(zipped(files), "a.zip"))] == [("walking", "Up")]
 
 
 @pytest.mark.parametrize(
@@ -47,6 +47,8 @@ def test_the_2018_layout_in_a_zipped_folder_whose_files_were_gunzipped(take):
         ({}, {"type": "Ride"}, {"sport": "cycling"}),
         ({}, {"type": "Juoksu"}, {"sport": "running"}),
         ({}, {"type": "Nordic Ski"}, {"sport": "nordic ski"}),
+        ({}, {"type": "Football (Soccer)"}, {"sport": "football"}),
+        ({}, {"type": "Hike"}, {"sport": "walking", "hike": True}),
         ({}, {"type": "Virtual Run"}, {"indoor": True}),
         ({"kind": "indoor"}, {"type": "Run"}, {"indoor": True}),
         ({"sport": "cycling"}, {"type": "Vélo électrique"}, {"assisted": True}),
@@ -60,6 +62,32 @@ def test_the_2018_layout_in_a_zipped_folder_whose_files_were_gunzipped(take):
 def test_what_the_table_and_the_file_each_decide(take, recorded, cells, expected):
     (summary,) = summaries(take(strava_export([0], **cells) | {FILE: to_fit(workout(**recorded))}))
     assert {name: getattr(summary, name) for name in expected} == expected
+
+
+@pytest.mark.parametrize(("count", "is_estimated"), [("1500", False), ("", True)])
+def test_a_translated_table_of_2020_has_its_later_columns_two_places_earlier(take, count, is_estimated):
+    cells = {3: "Fietsrit", 10: FILE, 31: "180", 43: count, 52: "21", 54: "9"}
+    table = as_csv([[f"kolom {place}" for place in range(72)], [cells.get(place, "") for place in range(72)]])
+    (ride,) = summaries(take({"activities.csv": table, FILE: to_fit(workout(sport="cycling"))}))
+    assert (ride.estimated_power, ride.temperature_c) == (is_estimated, 21)
+
+
+def test_the_competition_tag_marks_a_race(take):
+    rows = [["Activity Type", "Filename", "Competition"], ["Run", FILE, "1.0"], ["Run", "activities/1.fit.gz", "0.0"]]
+    assert [run.race for run in summaries(take(strava_export([0, 1]) | {"activities.csv": as_csv(rows)}))] == [
+        True,
+        False,
+    ]
+
+
+@pytest.mark.parametrize(("weight", "units"), [("72.0 kg", "metric"), (" lb", "imperial")])
+def test_the_athletes_units_are_a_fact(take, weight, units):
+    assert stated(take(strava_export([0], weight)), "units") == {(date(2025, 3, 4), units)}
+
+
+def test_files_that_the_table_names_and_the_export_lacks_are_counted(take):
+    (note,) = take(strava_export([0]) | {"activities.csv": strava_export(range(3))["activities.csv"]}).notes
+    assert "activities.csv: names 3 workout files, of which 2 are missing" in note
 
 
 def test_running_power_is_not_taken_for_a_power_meters_when_a_run_becomes_a_ride(take):

@@ -115,8 +115,9 @@ def _encoded(source: Source, digests: list[Digest]) -> bytes:
                 list(map(_plain, facts)),
                 routine,
                 recording,
+                race_starts,
             )
-            for file, export, entries, facts, routine, recording, _ in digests
+            for file, export, entries, facts, routine, recording, race_starts, _ in digests
         ]
     )
 
@@ -138,6 +139,7 @@ def _decoded(value: bytes, source: Source) -> list[Digest]:
             ],
             routine,
             recording,
+            race_starts,
         )
-        for file, export, entries, facts, routine, recording in marshal.loads(value)
+        for file, export, entries, facts, routine, recording, race_starts in marshal.loads(value)
     ]

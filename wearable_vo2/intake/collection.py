@@ -11,7 +11,7 @@ from pathlib import Path
 from wearable_vo2.errors import InputError
 from wearable_vo2.intake import cache
 from wearable_vo2.intake.duplicates import with_duplicates_marked
-from wearable_vo2.intake.logbook import Digest, Logbook, LogEntry, facts_in, shown_name
+from wearable_vo2.intake.logbook import Digest, Logbook, LogEntry, facts_in, race_minutes, shown_name
 from wearable_vo2.method import Method
 from wearable_vo2.method.filters import Filters
 from wearable_vo2.progress import Progress, silently
@@ -118,6 +118,13 @@ def digests_of(sources: Sequence[Source], progress: Progress, filters: Filters |
 
 def entries_in(digests: Sequence[Digest]) -> list[LogEntry]:
     entries = [entry for digest in digests for entry in digest.entries]
+    if races := race_minutes(digests):
+        entries = [
+            e._replace(summary=e.summary._replace(race=True))
+            if e.summary and e.summary.start_unix_s // 60 in races
+            else e
+            for e in entries
+        ]
     return with_duplicates_marked([e._replace(file=shown_name(e.file)) if "@" in e.file else e for e in entries])
 
 
@@ -170,7 +177,9 @@ def _read_container(container: Source, progress: Progress, filters: Filters) -> 
 
     with unpacked(container, progress) as sources:
         digests = [
-            each for each in digests_of(sources, progress, filters) if each.entries or each.facts or each.passing
+            each
+            for each in digests_of(sources, progress, filters)
+            if each.entries or each.facts or each.race_starts or each.passing
         ]
     if not any(digest.entries for digest in digests):
         entry = LogEntry(container.name, None, "holds no workout")

@@ -11,7 +11,7 @@ from wearable_vo2.facts import Facts
 from wearable_vo2.intake.logbook import Digest, LogEntry
 from wearable_vo2.method.filters import Filters
 from wearable_vo2.quality.summary import summarise
-from wearable_vo2.sources.reading import labelled, read_source
+from wearable_vo2.sources.reading import labelled, race_starts_in, read_source
 from wearable_vo2.sources.source import Source, cause_of
 from wearable_vo2.workout import Workout
 
@@ -21,6 +21,7 @@ def digest(source: Source, filters: Filters) -> Digest:
     try:
         as_recorded = read_source(source)
         reading = labelled(as_recorded, source.labels)
+        race_starts = race_starts_in(source)
         has_sport = bool(source.labels and source.labels.sport)
         entries = [
             LogEntry(file, summarise(workout, filters), damage=reading.damage, labelled=has_sport)
@@ -35,7 +36,7 @@ def digest(source: Source, filters: Filters) -> Digest:
         return Digest(file, export, [LogEntry(file, None, problem)], [], passing=True)
     entries = entries or [LogEntry(file, None, reading.why_empty or reading.damage or "holds no workout")]
     recording = "".join(_fingerprint(workout, as_recorded.facts) for workout in as_recorded.workouts)
-    return Digest(file, export, entries, list(reading.facts), reading.routine, recording)
+    return Digest(file, export, entries, list(reading.facts), reading.routine, recording, race_starts)
 
 
 def _fingerprint(workout: Workout, facts: Sequence[Facts]) -> str:

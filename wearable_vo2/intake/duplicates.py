@@ -30,7 +30,7 @@ def with_duplicates_marked(entries: Sequence[LogEntry]) -> list[LogEntry]:
         while recent and _end_unix_s(summaries[recent[0]]) + _FURTHEST_SHIFT_S < summaries[new].start_unix_s:
             recent.popleft()
         recent.append(new)
-        for old in list(recent)[:-1]:
+        for old in list(recent)[-2::-1]:  # the nearest start first
             shift_s = _shift_s(summaries[old], summaries[new])
             if shift_s is None:
                 continue
@@ -83,9 +83,25 @@ def _repeats(other: Summary, kept: Summary, shift_s: int) -> bool:
         if hr_gap is None:
             return speed_gap is not None and speed_gap < 0.01
         return hr_gap < 0.003 and (speed_gap or 0) < 0.05
+    if not (hr_gap is None or _may_be_simultaneous(other, kept, hr_gap)):
+        return False
     if hr_gap is None and speed_gap is None:
         return other.sport == kept.sport or UNKNOWN_SPORT in (other.sport, kept.sport)
     return (hr_gap is not None and hr_gap < 0.04) or (speed_gap is not None and speed_gap < 0.12)
+
+
+def _may_be_simultaneous(one: Summary, other: Summary, hr_gap: float) -> bool:
+    """A watch records one workout at a time, so two of its own that overlap and differ show a wrong clock."""
+    if (one.watch, one.watch_id) != (other.watch, other.watch_id):
+        return True
+    if one.watch_id and not one.watch_id.startswith("model "):
+        return hr_gap < 0.01
+    # Files with no serial number that are sampled alike: the later began from rest while the earlier was at work.
+    earlier, later = sorted((one, other), key=lambda summary: summary.start_unix_s)
+    lead_s = later.start_unix_s - earlier.start_unix_s
+    is_alike = abs(one.samples * other.duration_s / max(other.samples * one.duration_s, 1) - 1) < 0.02
+    then_bpm = np.interp(lead_s - SEGMENT_S / 2, earlier.segments["start_s"], earlier.segments["hr_bpm"])
+    return not (is_alike and lead_s > SEGMENT_S and later.start_hr_bpm and later.start_hr_bpm < 0.75 * then_bpm)
 
 
 def _relative_gap(one: Series, other: Series) -> float | None:
@@ -118,9 +134,10 @@ def _merits(summary: Summary, labelled: bool) -> tuple[float, ...]:
     )
 
 
-def _tie_break(summary: Summary) -> tuple[bool, int, bytes]:
-    """Ends on the content, so that the choice never depends on the files' names or order."""
-    return summary.utc_offset_s is not None, summary.samples, summary.packed_segments
+def _tie_break(summary: Summary) -> tuple[float, ...]:
+    """Ends on what was recorded, so that the files' names and order choose only among copies that are alike."""
+    totals = summary.duration_s, summary.distance_m or 0, summary.mean_hr_bpm or 0, summary.mean_power_w or 0
+    return summary.utc_offset_s is not None, summary.samples, *totals, -summary.start_unix_s
 
 
 def _completed(own: Summary, theirs: Summary) -> Summary:

@@ -34,6 +34,7 @@ class Digest(NamedTuple):
     facts: list[Facts]
     routine: bool = False  # it is not meant to hold a workout, as a watch's settings are not
     recording: str = ""  # equal for the same workouts however their file is named, packed or labelled
+    race_starts: Sequence[float] = ()  # Unix times of other files' workouts, which this table marks as races
     passing: bool = False  # something failed that may work next time, so this must not be cached
 
 
@@ -47,6 +48,11 @@ class Logbook(NamedTuple):
 def shown_name(name: str) -> str:
     """Garmin names its files after their owner's e-mail address, which must not reach a report."""
     return re.sub(_EMAIL, "athlete", name) if "@" in name else name
+
+
+def race_minutes(digests: Sequence[Digest]) -> set[int]:
+    """The minutes, since 1970, in which a workout that begins is one that a table marks as a race."""
+    return {int(start // 60) + near for digest in digests for start in digest.race_starts for near in (-1, 0, 1)}
 
 
 def facts_in(digests: Sequence[Digest]) -> list[Facts]:

@@ -20,7 +20,7 @@ from wearable_vo2.home.synced import WORKOUTS, StoredFile, Sync, Synced, load_sy
 from wearable_vo2.intake import cache
 from wearable_vo2.intake.collection import Paths, digests_of, empty_path_notes, entries_in, notes_on, survey
 from wearable_vo2.intake.history import Effect, changing, effect
-from wearable_vo2.intake.logbook import Digest, facts_in, last_days, shown_name, side_facts
+from wearable_vo2.intake.logbook import Digest, facts_in, last_days, race_minutes, shown_name, side_facts
 from wearable_vo2.intake.people import Person, people_in, signature
 from wearable_vo2.method import Method
 from wearable_vo2.progress import Progress, silently
@@ -28,7 +28,7 @@ from wearable_vo2.saving import write_atomically
 from wearable_vo2.sources.apple import STORED_AS_ARRAYS
 from wearable_vo2.sources.archives import unpacked
 from wearable_vo2.sources.layout import vendor_named
-from wearable_vo2.sources.source import Source, cause_of, content_of, file_name, local_day
+from wearable_vo2.sources.source import Labels, Source, cause_of, content_of, file_name, local_day
 from wearable_vo2.workers import in_parallel, shared_workers
 
 _GZIP_MAGIC = b"\x1f\x8b"
@@ -151,7 +151,10 @@ class _Arrival:
     def _hold(self, brought: Sequence[tuple[Source, Digest]], person: Person) -> None:
         before = self._synced
         after = self._with_sync(brought, person.difference)
-        held = _described(after.syncs[-1], effect(after, before, self._progress))._replace(state="held back")
+        alone = after._replace(syncs=after.syncs[-1:])
+        held = _described(after.syncs[-1], effect(alone, after._replace(syncs=[]), self._progress))._replace(
+            state="held back"
+        )
         alike = [
             each
             for each in before.syncs
@@ -167,11 +170,13 @@ class _Arrival:
         # Of two exports that come together, the newer has the last word.
         brought = sorted(brought, key=lambda pair: (bool(pair[0].labels), days.get(pair[0].export, date.min)))
         stored = self._stored([pair for pair in brought if pair[1].recording])
-        files = {
-            file.name: file._replace(labels=source.labels)
-            for source, digest in brought
-            if (file := stored.get(digest.recording))
-        }
+        files, races = {}, race_minutes(digests)
+        for source, digest in brought:
+            if file := stored.get(digest.recording):
+                labels = source.labels
+                if any(entry.summary and entry.summary.start_unix_s // 60 in races for entry in digest.entries):
+                    labels = (labels or file.labels or Labels())._replace(race=True)
+                files[file.name] = file._replace(labels=labels)
         paths = list(
             dict.fromkeys(re.split("[/#]", self._names.of(s))[0] for s, d in brought if d.recording or d.facts)
         )

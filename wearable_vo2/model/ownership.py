@@ -15,18 +15,18 @@ _MOST_FILES_NAMED = 3
 
 
 def one_person(
-    logbook: Logbook, settings: Settings, stated: Facts, *, synced: bool
+    logbook: Logbook, settings: Settings, stated: Facts, *, synced: bool, own_settings: bool = False
 ) -> tuple[Logbook, Settings, list[str]]:
     """The workouts to report on, the settings that apply to them, and a note on whatever was set aside.
 
     Of several people, the one is chosen whom the stated values fit best, then the saved profile, and then the one with
-    the most workouts. What the athlete synced is taken as theirs.
+    the most workouts. What the athlete synced is taken as theirs, and so are the settings if `own_settings`.
     """
     people = people_in(logbook.digests, logbook.entries)
     notes: list[str] = []
     if len(people) > 1:
         logbook, notes = _chosen(logbook, people, settings, stated, synced)
-    settings, remarks = _applicable(settings, logbook, stated, synced)
+    settings, remarks = _applicable(settings, logbook, stated, synced or own_settings)
     return logbook, settings, notes + remarks
 
 

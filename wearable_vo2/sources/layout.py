@@ -15,6 +15,7 @@ VENDORS = {
     "strava": ("activities.csv\n",),
     "apple": (".xml\n", ".npz\n"),
     "garmin": ("di_connect", "di-connect"),
+    "unusable": ("takeout/", "myfitbitdata", "com.samsung.", "_cycles.csv\n", ".kmz\n", ".kml\n", ".sml\n", ".json\n"),
 }
 
 _WORKOUT_SUFFIXES = (".fit", ".gpx", ".tcx", ".fit.gz", ".gpx.gz", ".tcx.gz")
@@ -23,13 +24,16 @@ _SYSTEM_FOLDERS = ("__MACOSX", "$RECYCLE.BIN", "System Volume Information", "los
 
 
 class Vendor(Protocol):
-    """The functions of a vendor's module. Only one that claims a bundle needs the last two."""
+    """The functions of a vendor's module. Each has `claim`, and those of the rest that its sources call for."""
 
     def claim(self, files: list[Source]) -> list[Source]:
         """All files of a folder tree or zip, with its own marked and labelled, or left out if they are of no use."""
 
     def read(self, source: Source) -> "Reading":
         """A source that it marked with its name."""
+
+    def race_starts(self, table: Source) -> list[float]:
+        """As Unix times, where a table marks races by their start and not by their file."""
 
     def unpack(self, bundle: Source, progress: Progress) -> list[Source]:
         """A bundle's parts and tables."""

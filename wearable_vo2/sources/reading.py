@@ -8,7 +8,8 @@ from wearable_vo2.readers import Reading
 from wearable_vo2.readers.reading import believable
 from wearable_vo2.sources.layout import vendor_named
 from wearable_vo2.sources.source import Labels, Source, content_of, head_of, local_day
-from wearable_vo2.workout import CYCLING, RUNNING, Workout
+from wearable_vo2.sports import CYCLING
+from wearable_vo2.workout import Workout
 
 
 def read_source(source: Source) -> Reading:
@@ -20,13 +21,18 @@ def read_source(source: Source) -> Reading:
     return readers.read(content_of(source))
 
 
+def race_starts_in(source: Source) -> list[float]:
+    marks_races = source.kind == "table" and hasattr(vendor_named(source.vendor), "race_starts")
+    return vendor_named(source.vendor).race_starts(source) if marks_races else []
+
+
 def labelled(reading: Reading, labels: Labels | None) -> Reading:
     if not labels or not reading.workouts:
         return reading
     first = reading.workouts[0]
     weighed = Facts(local_day(first.start_unix_s, first.utc_offset_s), weight_kg=labels.weight_kg)
     if len(reading.workouts) > 1:  # one row cannot say what each leg of a multisport file was
-        labels = Labels(name=labels.name, air_temperature_c=labels.air_temperature_c, weight_kg=labels.weight_kg)
+        labels = Labels(name=labels.name, air_temperature_c=labels.air_temperature_c, race=labels.race)
     return reading._replace(
         workouts=tuple(_with_labels(workout, labels) for workout in reading.workouts),
         facts=reading.facts + believable(weighed),
@@ -35,15 +41,18 @@ def labelled(reading: Reading, labels: Labels | None) -> Reading:
 
 def _with_labels(workout: Workout, labels: Labels) -> Workout:
     """The sport that the athlete set wins, but a treadmill or e-bike flag from either side stays."""
-    sport = labels.sport or workout.sport
+    is_hike = labels.sport == "hiking"
+    sport = "walking" if is_hike else labels.sport or workout.sport
     # A watch that took a ride for a run modelled a runner's power.
-    is_modelled = labels.estimated_power or (workout.sport == RUNNING and workout.power_w is not None)
+    is_modelled = labels.estimated_power or (workout.sport in ("running", "walking") and workout.power_w is not None)
     return replace(
         workout,
         sport=sport,
         name=labels.name or workout.name,
+        hike=is_hike or (workout.hike and sport == workout.sport),
+        race=workout.race or labels.race,
         indoor=workout.indoor or labels.indoor,
         assisted=workout.assisted or labels.assisted,
-        estimated_power=workout.estimated_power or (is_modelled and sport == CYCLING),
+        estimated_power=workout.estimated_power or (is_modelled and sport == CYCLING.name),
         air_temperature_c=workout.air_temperature_c if labels.air_temperature_c is None else labels.air_temperature_c,
     )

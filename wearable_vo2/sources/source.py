@@ -31,6 +31,7 @@ class Labels(NamedTuple):
     estimated_power: bool = False
     air_temperature_c: float | None = None
     weight_kg: float | None = None
+    race: bool = False
 
 
 class Source(NamedTuple):

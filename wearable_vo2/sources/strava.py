@@ -12,7 +12,7 @@ from unicodedata import normalize
 from charset_normalizer import from_bytes
 
 from wearable_vo2.errors import UnreadableError
-from wearable_vo2.facts import Facts
+from wearable_vo2.facts import Facts, Units
 from wearable_vo2.limits import MAX_TEXT_BYTES
 from wearable_vo2.measures import KG_PER_LB, WEIGHT
 from wearable_vo2.moments import possible_days
@@ -27,7 +27,9 @@ _NOT_WORKOUTS = ("routes/", "media/", "photos/", "clubs/")  # a route is a plan,
 _FILE = re.compile(r"\s*activities[/\\][^/\\\s]+\.(?:fit|gpx|tcx)(?:\.gz)?\s*", re.IGNORECASE)
 _NUMBER = re.compile(r"([-−(]?)(\d+(?:[.,]\d+)?(?:[eE][-+]?\d\d?)?)(-?)\s*\D{0,8}")  # perhaps with a unit
 _USUAL_FILE_COLUMNS = range(9, 14)
+_WIDTHS_OF_2020 = (62, 65)  # from the file column on
 _AIR_TEMPERATURE_C = (-50, 55)
+_UNITS: dict[str, Units] = {"metri": "metric", "imperi": "imperial", "kg": "metric", "lb": "imperial"}
 _WEIGHT_NAMES = "Weight|Gewicht|Poids|Peso"
 
 
@@ -58,6 +60,13 @@ def _labelled_by(table: Source, files: list[Source]) -> list[Source]:
         if not any(path.startswith("routes/") or path in _PROFILE_TABLES for path in inside.values()):
             return files
         problem = f"{cause_of(error)}, so the sports set in Strava are not applied"
+        problems = [table._replace(named=True, problem=problem)]
+
+    if missing := len(labels.keys() - set(map(_stem, inside.values()))):
+        problem = (
+            f"names {len(labels):,} workout files, of which {missing:,} {'is' if missing == 1 else 'are'} missing. "
+            "Give the whole archive, or request it from Strava again"
+        )
         problems = [table._replace(named=True, problem=problem)]
 
     def joined(file: Source) -> Source:
@@ -118,6 +127,7 @@ class _Columns(NamedTuple):
     watts: int | None
     power_count: int | None
     weather: int | None
+    race: int | None
 
 
 def _labels_by_file(header: _Header, rows: Iterator[list[str]]) -> dict[str, Labels]:
@@ -136,6 +146,9 @@ def _columns(header: _Header, file: int) -> _Columns:
     """By name where it is known, and otherwise by place, which is the same in every language and in 2018."""
     by_place = header.column("Activity Type") is None and file in _USUAL_FILE_COLUMNS
 
+    # The tables of 2020 lack two columns between the watts and the power count.
+    later = file - 2 * (len(header) - file in _WIDTHS_OF_2020)
+
     def find(names: str, place: int) -> int | None:
         named = header.column(names)
         return place if named is None and by_place and place < len(header) else named
@@ -144,14 +157,16 @@ def _columns(header: _Header, file: int) -> _Columns:
         name=find("Activity Name", 2),
         type=find("Activity Type|Activiteitstype|Aktivitätsart|Type d'activité", 3),
         weight=find("Athlete Weight|Gewicht sporter|Sportlergewicht|Poids de l'athlète", file + 1),
-        watts=find("Average Watts", file + 21),
-        power_count=find("Power Count", file + 35),
-        weather=find("Weather Temperature|Buitentemperatuur|Wetter: Temperatur", file + 44),
+        watts=find("Average Watts|Gemiddeld wattage", file + 21),
+        power_count=find("Power Count|Aantal vermogensgegevens", later + 35),
+        weather=find("Weather Temperature|Buitentemperatuur|Wetter: Temperatur", later + 44),
+        race=find("Competition", file + 83),
     )
 
 
 def _labels(row: list[str], columns: _Columns) -> Labels:
     weight_kg, air_c = _number(_cell(row, columns.weight)), _number(_cell(row, columns.weather))
+    race = _cell(row, columns.race)
     has_count = columns.power_count is not None and columns.power_count < len(row)
     unmetered = has_count and not re.search("[1-9]", _cell(row, columns.power_count))
     return labels_for_type(_cell(row, columns.type))._replace(
@@ -159,6 +174,7 @@ def _labels(row: list[str], columns: _Columns) -> Labels:
         estimated_power=unmetered and bool(_number(_cell(row, columns.watts))),
         air_temperature_c=air_c if air_c is None or _AIR_TEMPERATURE_C[0] <= air_c <= _AIR_TEMPERATURE_C[1] else None,
         weight_kg=weight_kg if weight_kg and WEIGHT.is_possible(weight_kg) else None,
+        race=bool(_number(race)) or race.lower() == "true",
     )
 
 
@@ -168,9 +184,12 @@ def _profile(header: _Header, row: list[str]) -> Facts:
 
 
 def _preferences(header: _Header, row: list[str]) -> Facts:
+    weight = _named_or_placed(header, row, _WEIGHT_NAMES, 1)  # it names its unit even if it is empty
+    preference = f"{_named_or_placed(header, row, 'Measurement Preference', 5)} {weight}".lower()
     return Facts(
+        units=next((units for word, units in _UNITS.items() if word in preference), None),
         birth_date=_birth_date(_named_or_placed(header, row, "Date of Birth", 0)),
-        weight_kg=_weight_kg(_named_or_placed(header, row, _WEIGHT_NAMES, 1)),
+        weight_kg=_weight_kg(weight),
         hr_max_bpm=_number(_named_or_placed(header, row, "Maximum Heartrate|Maximum Heart Rate", 3)) or None,
     )
 

@@ -6,19 +6,18 @@ from unicodedata import normalize
 
 from wearable_vo2.facts import Sex
 from wearable_vo2.sources.source import Labels
-from wearable_vo2.workout import CYCLING, RUNNING
 
 # English, Dutch, German, French, Spanish, Italian, Portuguese
 _TYPES = {
-    Labels(RUNNING): "Run|Trail Run|Hardloopsessie|Hardlopen|Trailrun|Lauf|Laufen|Traillauf|Course à pied|Trail"
+    Labels("running"): "Run|Trail Run|Hardloopsessie|Hardlopen|Trailrun|Lauf|Laufen|Traillauf|Course à pied|Trail"
     "|Carrera|Carrera de montaña|Corsa|Corrida",
-    Labels(RUNNING, indoor=True): "Virtual Run|Virtuele hardloopsessie|Virtueller Lauf|Course à pied virtuelle"
+    Labels("running", indoor=True): "Virtual Run|Virtuele hardloopsessie|Virtueller Lauf|Course à pied virtuelle"
     "|Course virtuelle|Carrera virtual|Corsa virtuale|Corrida virtual",
-    Labels(CYCLING): "Ride|Gravel Ride|Mountain Bike Ride|Fietsrit|Radfahrt|Vélo|Sortie vélo|Bicicleta|Ciclismo"
+    Labels("cycling"): "Ride|Gravel Ride|Mountain Bike Ride|Fietsrit|Radfahrt|Vélo|Sortie vélo|Bicicleta|Ciclismo"
     "|Pedalada",
-    Labels(CYCLING, indoor=True): "Virtual Ride|Virtuele fietsrit|Virtuelle Radfahrt|Vélo virtuel|Bicicleta virtual"
+    Labels("cycling", indoor=True): "Virtual Ride|Virtuele fietsrit|Virtuelle Radfahrt|Vélo virtuel|Bicicleta virtual"
     "|Pedalata virtuale|Pedalada virtual",
-    Labels(CYCLING, assisted=True): "E-Bike Ride|E-Mountain Bike Ride|E-bikerit|E-fietsrit"
+    Labels("cycling", assisted=True): "E-Bike Ride|E-Mountain Bike Ride|E-bikerit|E-fietsrit"
     "|Elektrische fietsrit|E-Bike-Fahrt|E-Bike-Radfahrt|Vélo électrique"
     "|Bicicleta eléctrica|Pedalada de bicicleta elétrica",
     Labels("walking"): "Walk|Wandeling|Wandelen|Spaziergang|Marche|Caminata|Camminata|Caminhada",
@@ -32,6 +31,8 @@ _OTHER_SPORTS = (
     "|Inline Skate|Kayaking|Kitesurf|Nordic Ski|Padel|Pickleball|Pilates|Racquetball|Rock Climb|Rock Climbing"
     "|Roller Ski|Rowing|Sail|Skateboard|Snowboard|Snowshoe|Soccer|Football|Squash|Stair-Stepper"
     "|Stand Up Paddling|Surfing|Table Tennis|Tennis|Velomobile|Virtual Row|Wheelchair|Windsurf|Yoga"
+    "|Basketball|Cricket|Dance|Volleyball|Physical Therapy|High Intensity Interval Training|Sailing|Skateboarding"
+    "|Virtual Rowing|Voetbal|Fußball|Fútbol|Calcio|Futebol"
 )
 _ELECTRIC = re.compile("^e(mtb|mountain)|^el(cykel|sykkel)|ebike|ele[ckt]?tr")
 _SEXES: dict[Sex, str] = {
@@ -49,7 +50,7 @@ def letters(text: str) -> str:
 @lru_cache(maxsize=256)
 def labels_for_type(activity_type: str) -> Labels:
     """An e-bike's file seldom says so, but many languages name it alike."""
-    name = letters(activity_type)
+    name = letters(activity_type.partition("(")[0])  # as in "Football (Soccer)"
     return _types().get(name, Labels(assisted=bool(_ELECTRIC.search(name))))
 
 

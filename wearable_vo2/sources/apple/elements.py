@@ -17,6 +17,7 @@ from wearable_vo2.sources.source import file_name
 
 Element = etree._Element
 
+_KNOWN_KINDS = ("Running", "Cycling", "Walking", "Hiking", "Other", "")
 _SEXES: dict[str, Sex] = {"HKBiologicalSexMale": "male", "HKBiologicalSexFemale": "female"}
 _CONTROL_BYTES = bytes(set(range(32)) - set(b"\t\n\r"))
 _LOCATION: dict[Channel, str] = {"latitude_deg": "latitude", "longitude_deg": "longitude", "altitude_m": "altitude"}
@@ -83,10 +84,10 @@ def outline(workout: Element) -> Outline | None:
         return None
     metadata = {entry.get("key"): entry.get("value", "") for entry in workout.iterchildren("MetadataEntry")}
     kind = workout.get("workoutActivityType", "").removeprefix("HKWorkoutActivityType")
-    sport = activity_named(kind).sport if kind in ("Running", "Cycling", "Other", "") else _words(kind)
+    activity = activity_named(kind) if kind in _KNOWN_KINDS else Activity(_words(kind))
     temperature, _, unit = metadata.get("HKWeatherTemperature", "").partition(" ")
     return Outline(
-        activity=Activity(sport, indoor=metadata.get("HKIndoorWorkout") == "1"),
+        activity=activity._replace(indoor=metadata.get("HKIndoorWorkout") == "1"),
         start_unix_s=start.timestamp(),
         end_unix_s=end.timestamp(),
         utc_offset_s=_utc_offset_s(start, metadata.get("HKTimeZone", "")),

@@ -41,6 +41,7 @@ def read(content: bytes) -> Reading:
             raise UnreadableError(f"written by a newer wearable-vo2 (format {header['version']}); upgrade to use it")
         if header["version"] == 1:
             values = header["workout"] | {"pauses_s": tuple(map(tuple, header["workout"]["pauses_s"]))}
+            values |= {"sport": "walking", "hike": True} if values["sport"] == "hiking" else {}
             return Reading((Workout(**values, **arrays),), damage=header["damage"])
         xml, routes = ([a.tobytes() for name, a in arrays.items() if name.startswith(s)] for s in ("xml/", "route/"))
         records = {name.removeprefix("records/"): a for name, a in arrays.items() if name.startswith("records/")}

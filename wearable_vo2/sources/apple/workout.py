@@ -17,6 +17,7 @@ from wearable_vo2.workout import Series, Workout
 
 _CHANNELS: dict[str, dict[Channel, str]] = {
     "running": {"speed_mps": "RunningSpeed", "power_w": "RunningPower", "distance_m": "DistanceWalkingRunning"},
+    "walking": {"distance_m": "DistanceWalkingRunning"},
     "cycling": {
         "speed_mps": "CyclingSpeed",
         "power_w": "CyclingPower",
