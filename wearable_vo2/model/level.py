@@ -36,7 +36,7 @@ def body_mass_index(weight_kg: Numbers, height_cm: float) -> Numbers:
 
 
 def excess_log_bmi(bmi: float | Series, lean_bmi: float) -> float | Series:
-    return np.log(np.maximum(bmi / lean_bmi, 1))
+    return _positive_part(np.log(bmi / lean_bmi) if isinstance(bmi, np.ndarray) else math.log(bmi / lean_bmi))
 
 
 def log_general_prior(body: Body, fitted: Coefficients) -> float | Series:
@@ -46,7 +46,7 @@ def log_general_prior(body: Body, fitted: Coefficients) -> float | Series:
         line.intercept
         + line.female * _chance_female(body)
         + line.per_year * (age_years - REFERENCE_AGE_YEARS)
-        + (line.per_later_year - line.per_year) * np.maximum(age_years - line.steeper_from_years, 0)
+        + (line.per_later_year - line.per_year) * _positive_part(age_years - line.steeper_from_years)
         + line.per_excess_log_bmi * excess_log_bmi(fitted.assumed.bmi if body.bmi is None else body.bmi, line.lean_bmi)
     )
 
@@ -71,7 +71,7 @@ def log_vo2max(sport: str, log_index: float | Series, body: Body, fitted: Coeffi
     def among(people: Population, index: float | Series, usual_bpm: float) -> float | Series:
         gap = prior + _above(body, people) + _resting_term(body, usual_bpm, fitted) - index
         # The pull stops growing for someone who is plainly not one of these people.
-        return index + (1 - people.index_weight) * np.minimum(np.maximum(gap, -limit), limit)
+        return index + (1 - people.index_weight) * _clipped(gap, limit)
 
     index = at_reference_age(sport, log_index, body, fitted)
     shortfall = exercise.assumed_rest_shortfall * (body.hr_rest_bpm is None)
@@ -135,6 +135,14 @@ def untested(body: Body, fitted: Coefficients, exercise_vo2max: float | None = N
             text = f"{label} {value:.1f} is outside the {lowest:g} to {highest:g} that the model was fitted on"
             flags.append(Flag(text, UNTESTED, field))
     return flags
+
+
+def _positive_part(values: float | Series) -> float | Series:
+    return (values + abs(values)) / 2  # np.maximum is slow on one number, and a table has a call for each test
+
+
+def _clipped(values: float | Series, limit: float) -> float | Series:
+    return (abs(values + limit) - abs(values - limit)) / 2
 
 
 def _chance_female(body: Body) -> float:

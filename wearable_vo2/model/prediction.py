@@ -60,11 +60,15 @@ def predict(
     Raises InputError where the values are impossible or contradict each other, or power comes without a weight.
     """
     method = method or Method()
-    fitted, person = method.level, _checked(person)
-    body = _body_of(person)
     for stage in stages:
         _STAGE_HR.checked(stage.hr_bpm)
         _STAGE_GRADE.checked(stage.grade_pct)
+    return predict_checked(_checked(person), stages, sport and method.sports.named(sport).name, method)
+
+
+def predict_checked(person: Person, stages: Sequence[Stage], sport: str | None, method: Method) -> Prediction:
+    """For values that are each known to be possible, as a table's are."""
+    fitted, body = method.level, _body_of(person)
     hr_max_bpm, hr_max_sd_bpm = _hr_max_and_sd(person, stages, fitted.assumed)
     hr_rest_bpm = person.hr_rest_bpm or fitted.assumed.hr_rest_bpm
     check_heart_rate_limits(hr_rest_bpm, hr_max_bpm)
@@ -76,10 +80,10 @@ def predict(
 
     sport = efforts[0].sport.name
     exercise = fitted.exercise[sport]
-    index = fmean(log_index(effort.cost, effort.reserve, exercise.scale, exercise.per_effort) for effort in efforts)
+    index = fmean([log_index(each.cost, each.reserve, exercise.scale, exercise.per_effort) for each in efforts])
     if not _CREDIBLE_INDEX[0] < math.exp(index) < _CREDIBLE_INDEX[1]:
         raise InputError(f"the stages imply a VO2max of {math.exp(index):.0f}, which nobody has; check their units")
-    too_easy_by = max(method.faults.lowest_reserve - fmean(effort.reserve for effort in efforts), 0)
+    too_easy_by = max(method.faults.lowest_reserve - fmean([effort.reserve for effort in efforts]), 0)
     log_sd = math.hypot(
         level.log_sd_from_exercise(sport, index, body, hr_max_bpm - hr_rest_bpm, hr_max_sd_bpm, fitted),
         fitted.widening.sd_per_reserve * too_easy_by,

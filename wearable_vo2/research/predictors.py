@@ -6,10 +6,10 @@ from collections.abc import Collection
 from pathlib import Path
 
 from wearable_vo2.errors import InputError
-from wearable_vo2.measures import parse_sex
+from wearable_vo2.measures import AGE, parse_sex
 from wearable_vo2.method import Method
 from wearable_vo2.model.level import UNTESTED
-from wearable_vo2.model.prediction import Person, predict
+from wearable_vo2.model.prediction import Person, predict_checked
 from wearable_vo2.research.predictor import PROMOTED, Estimate, Formula, Predictor
 from wearable_vo2.tables.record import STAGES, Record
 
@@ -40,7 +40,7 @@ class ShippedModel(Formula):
         return {cohort: set(prints.split()) for cohort, prints in json.loads(FINGERPRINTS_FILE.read_bytes()).items()}
 
     def _estimate_one(self, record: Record) -> Estimate:
-        result = predict(person_of(record), record.stages, sport=record.text("sport") or None, method=self.method)
+        result = predict_checked(person_of(record), record.stages, record.text("sport"), self.method)
         return Estimate(*result, unusual=any(flag.code == UNTESTED for flag in result.flags))
 
 
@@ -49,7 +49,7 @@ def person_of(record: Record) -> Person:
     if training_h is None and activity_code is not None:
         training_h = _HOURS_BY_ACTIVITY_CODE[round(activity_code)]
     sex = parse_sex(record.text("sex")) if record.has("sex") else None
-    return Person(sex, age, weight_kg, height_cm, hr_max, hr_rest, training_h)
+    return Person(sex, age and AGE.checked(age), weight_kg, height_cm, hr_max, hr_rest, training_h)
 
 
 def find_predictor(name: str = SHIPPED, home: Path | None = None, method: Method | None = None) -> Predictor:
