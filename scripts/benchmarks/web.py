@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from datetime import datetime
+from functools import partial
 from itertools import cycle, islice
 from pathlib import Path
 
@@ -21,17 +22,19 @@ from wearable_vo2.research.simulation import simulated_cohort, simulated_follow_
 _CLIENTS, _REQUESTS_EACH = 20, 12
 _REPEATS = 5
 _PATHS = ("/", "/profile", "/calculator", "/models", "/api/trend", "/api/sessions")
+_OTHER_PAGES = ("/sessions", "/sessions?verdict=counted", "/upload", "/profile", "/api/races", "/api/bests")
 
 
 def run(scratch: Path, sizes: Sizes) -> Iterator[Table]:
-    uploads, exclusions = [], []
+    uploads, exclusions, pages = [], [], []
     for count in sizes.workouts:
         case = scratch / str(count)
         folder = histories.write_folder(case / "workouts", count)
         commands_s = measure("sync", folder, scratch=case).seconds + _trend_s(case)
-        with _serving(case / "app") as client:
+        with serving(case / "app") as client:
             upload_s = _upload_s(client, folder)
             page_s, api_s = _exclusion_s(client, "/"), _exclusion_s(client, "/api/trend")
+            pages.append([f"{count:,}", *(f"{seconds:.3f}" for seconds in _pages_s(client))])
         warm_s = statistics.median(_trend_s(case) for _ in range(_REPEATS))
         uploads.append([f"{count:,}", f"{upload_s:.2f}", f"{commands_s:.2f}", f"{upload_s / commands_s:.2f}"])
         exclusions.append([f"{count:,}", f"{page_s:.3f}", f"{api_s:.3f}", f"{warm_s:.3f}"])
@@ -39,24 +42,25 @@ def run(scratch: Path, sizes: Sizes) -> Iterator[Table]:
     yield Table("Uploading a folder", columns, uploads)
     columns = ["Workouts", "Report page, s", "`/api/trend`, s", "Warm `trend`, s"]
     yield Table(f"From an exclusion to the new trend, median of {_REPEATS}", columns, exclusions)
+    yield Table(f"Other pages, median of {_REPEATS}, s", ["Workouts", *_OTHER_PAGES, "Excluding a month"], pages)
 
     count = statistics.median_low(sizes.workouts)
-    with _serving(scratch / str(count) / "app") as client:
+    with serving(scratch / str(count) / "app") as client:
         rows = _under_load(client)
     columns = ["Load", "Requests", "Errors", "Median, s", "Slowest, s"]
     yield Table(f"Pages and the API under load, with {count:,} workouts", columns, rows)
 
 
 @contextmanager
-def _serving(scratch: Path) -> Iterator[httpx2.Client]:
+def serving(scratch: Path, *options: str) -> Iterator[httpx2.Client]:
     environment = os.environ | {"XDG_CACHE_HOME": str(scratch / "cache"), "WEARABLE_VO2_HOME": str(scratch / "home")}
-    command = [sys.executable, "-m", "wearable_vo2", "serve", "--port", "0", "--no-browser"]
+    command = [sys.executable, "-m", "wearable_vo2", "serve", "--port", "0", "--no-browser", *options]
     with subprocess.Popen(command, env=environment, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as server:
         assert server.stdout
         link = server.stdout.readline().decode().strip()
         try:
             with httpx2.Client(base_url=link.partition("?")[0], timeout=600, trust_env=False) as client:
-                client.get(link, follow_redirects=True).raise_for_status()
+                assert client.get(link).is_redirect
                 yield client
         finally:
             server.terminate()
@@ -92,6 +96,14 @@ def _exclusion_s(client: httpx2.Client, path: str) -> float:
         times_s.append(time.perf_counter() - started)
         client.post(f"{session}/include")
     return statistics.median(times_s)
+
+
+def _pages_s(client: httpx2.Client) -> Iterator[float]:
+    for path in _OTHER_PAGES:
+        yield statistics.median(_seconds(partial(client.get, path)) for _ in range(_REPEATS))
+    choose = partial(client.patch, "/api/sessions/matching?date=2011-01-01..2011-01-31")
+    yield statistics.median(_seconds(partial(choose, json={"excluded": bool(at % 2)})) for at in range(1, _REPEATS + 1))
+    choose(json={"excluded": False})
 
 
 def _under_load(client: httpx2.Client) -> list[list[object]]:

@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from schemathesis.specs.openapi.checks import response_schema_conformance, status_code_conformance
 
 from tests.web.serving import TOKEN, in_a_thread
+from wearable_vo2.home.profile_file import load_settings
 from wearable_vo2.research.monitoring import retraining
 from wearable_vo2.research.simulation import simulated_cohort
 
@@ -30,12 +31,32 @@ def test_predict_gives_the_commands_rows(client, json_of, table_file, model):
 @pytest.mark.usefixtures("filled")
 def test_lists_are_the_commands_and_are_described(client, json_of):
     described = client.get("/openapi.json").json()["components"]["schemas"]
-    for name, schema in {"trend": "TrendDay", "sessions": "Session", "models": "Version"}.items():
+    schemas = {"trend": "TrendDay", "sessions": "Session", "models": "Version", "races": "RaceTime", "bests": "Best"}
+    for name, schema in schemas.items():
         rows = client.get(f"/api/{name}").json()
         assert rows == json_of(name)
         assert list(rows[0]) == list(described[schema]["properties"])
     assert list(client.post("/api/predict", json=ROWS).json()[0]) == list(described["Prediction"]["properties"])
     assert client.get("/api/trend?min_sessions=3").json() == json_of("trend", "--min-sessions", 3)
+    assert client.get("/api/races?distance=8km").json() == json_of("races", "--distance", "8km")
+    assert list(client.get("/api/zones").json()[0]) == list(described["Zone"]["properties"])
+
+
+@pytest.mark.usefixtures("filled")
+@pytest.mark.parametrize("name", ["trend", "sessions", "races"])
+def test_until_and_since_are_the_commands(client, json_of, name):
+    rows = client.get(f"/api/{name}?until=2025-03-27&since=10 March 2025").json()
+    assert rows == json_of(name, "--until", "2025-03-27", "--since", "2025-03-10") != json_of(name)
+    assert client.get(f"/api/{name}?until=soon").json()["problems"][0]["field"] == "until"
+
+
+def test_a_json_number_is_metric_and_text_follows_the_profile(client, home):
+    client.patch("/api/profile", json={"units": "imperial", "count_treadmill": True})
+    client.patch("/api/profile", json={"weight": 100, "date": "2025-01-01"})
+    client.patch("/api/profile", json={"weight": "220.5", "date": "2025-02-01"})
+    saved = load_settings(home)
+    assert [round(facts.weight_kg) for facts in saved.facts if facts.weight_kg] == [100, 100]
+    assert saved.count_treadmill
 
 
 @pytest.mark.parametrize(

@@ -76,3 +76,14 @@ def test_a_body_past_the_limit_is_refused(client, path, media_type, declares_its
     answer = client.post(path, content=content, headers={"Content-Type": f"application/{media_type}"})
     assert answer.status_code == 413
     assert "limit of 5 MB" in answer.text
+
+
+def test_scripts_have_their_type_whatever_the_system_says(client, monkeypatch):
+    """Windows' registry often calls them plain text, which a browser then refuses to run."""
+    monkeypatch.setattr("starlette.responses.guess_type", lambda *_: ("text/plain", None))
+    for name, media_type in {
+        "app.js": "text/javascript",
+        "plotly.min.js": "text/javascript",
+        "app.css": "text/css",
+    }.items():
+        assert client.get(f"/static/{name}").headers["content-type"] == f"{media_type}; charset=utf-8"

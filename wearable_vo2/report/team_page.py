@@ -35,11 +35,12 @@ def team_html(team: Team, url: MemberUrl) -> str:
 
 
 def team_context(team: Team, url: MemberUrl) -> dict[str, object]:
+    sports = [sport for athlete in team.athletes for sport in athlete.sports]
     return {
         "team": team,
         "words": words,
         "member_url": url,
-        "periods": PERIOD_DAYS,
+        "periods": [period for period in PERIOD_DAYS if any(sport.changes.get(period) for sport in sports)],
         "small_chart": small_chart,
         "weekly": weekly_in_words,
     }

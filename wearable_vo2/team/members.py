@@ -2,7 +2,7 @@
 
 import hashlib
 import unicodedata
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from datetime import date
 from pathlib import Path
@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from wearable_vo2.errors import Flag, InputError
 from wearable_vo2.facts import Facts
-from wearable_vo2.measures import word_key
 from wearable_vo2.profile_values import FACTS
 from wearable_vo2.settings import Settings
 from wearable_vo2.sources.layout import is_hidden
@@ -23,11 +22,6 @@ CHART_SCRIPT = "plotly.min.js"  # lies with a team's saved reports, and so tells
 
 _TABLES = (".csv", ".tsv", ".txt", ".xlsx")
 _WORKOUTS = (".fit", ".gpx", ".tcx", ".gz")
-# Names as typed, then as a disk or a spreadsheet may have changed them.
-_SPELLINGS: tuple[Callable[[str], str], ...] = (
-    lambda name: unicodedata.normalize("NFC", name),
-    lambda name: word_key(unicodedata.normalize("NFKD", name)).lstrip("0") or name,
-)
 
 
 class Member(NamedTuple):
@@ -120,11 +114,15 @@ def _likely_rosters(paths: Sequence[Path]) -> Iterator["Table"]:
 
 def _enrol(members: dict[str, Member], roster: "Table") -> list[str]:
     """Give each their row. Returns notes on the rows that are nobody's."""
+    typed = {record.person for record in roster.records}
+    alike: dict[str, list[str]] = {}  # those whom no row names exactly
+    for name in members:
+        if name not in typed:
+            alike.setdefault(_loosely(name), []).append(name)
     rows: dict[str, list[Record]] = {}
     notes = [f"{roster.name}: {note}" for note in roster.notes]
-    spelt = [(spelling, _grouped(members, spelling)) for spelling in _SPELLINGS]
     for record in roster.records:
-        names = next(filter(None, (names.get(spelling(_folder_in(record))) for spelling, names in spelt)), [])
+        names = [record.person] if record.person in members else alike.get(_loosely(record.person), [])
         if len(names) == 1 and record.is_named:
             rows.setdefault(names[0], []).append(record)
         else:
@@ -141,15 +139,10 @@ def _enrol(members: dict[str, Member], roster: "Table") -> list[str]:
     return notes
 
 
-def _grouped(members: dict[str, Member], spelling: Callable[[str], str]) -> dict[str, list[str]]:
-    names: dict[str, list[str]] = {}
-    for name in members:
-        names.setdefault(spelling(name), []).append(name)
-    return names
-
-
-def _folder_in(record: "Record") -> str:
-    return record.person.removesuffix(".zip").rstrip("/\\")
+def _loosely(name: str) -> str:
+    """Without what a disk or a spreadsheet may change: case, accents, spaces and a number's leading zeros."""
+    letters = filter(str.isalnum, unicodedata.normalize("NFKD", name.casefold().removesuffix(".zip")))
+    return "".join(letters).lstrip("0") or name
 
 
 def _facts_in(record: "Record") -> Facts:
