@@ -13,28 +13,21 @@ from wearable_vo2.errors import InputError
 from wearable_vo2.facts import Facts
 from wearable_vo2.intake import Logbook, load_workout
 from wearable_vo2.method import Method
+from wearable_vo2.model.anchoring import Footing
 from wearable_vo2.model.change import PERIOD_DAYS, Change, change_over
+from wearable_vo2.model.sensors import SensorChange
 from wearable_vo2.model.sessions import Session
-from wearable_vo2.model.trend import TrendDay
+from wearable_vo2.model.trend import Trend, TrendDay, least_cost
 from wearable_vo2.model.window import robust_weights
-from wearable_vo2.settings import MIN_SESSIONS, Settings
+from wearable_vo2.moments import as_day
+from wearable_vo2.settings import LabTest, Settings
 from wearable_vo2.workout import Workout
 
 if TYPE_CHECKING:
     import pandas as pd
     from plotly.graph_objects import Figure
 
-__all__ = [
-    "MIN_PROVISIONAL_SESSIONS",
-    "MIN_SESSIONS",
-    "WINDOW_DAYS",
-    "Analysis",
-    "Session",
-    "TrendDay",
-    "VendorEstimate",
-]
-
-WINDOW_DAYS, MIN_PROVISIONAL_SESSIONS = 42, 4
+__all__ = ["Analysis", "Change", "SensorChange", "Session", "TrendDay", "VendorEstimate", "as_day"]
 
 PathLike = str | os.PathLike[str]
 
@@ -47,6 +40,7 @@ class Inputs(NamedTuple):
     home: Path
     settings: Settings
     is_own: bool  # the settings are known to be this athlete's
+    is_synced: bool  # and the workouts too
     stated: Facts
     method: Method
     until: date | None = None
@@ -69,6 +63,7 @@ class Analysis(NamedTuple):
     missing: tuple[str, ...]  # options without which some sport has no estimate: "sex", "age", "weight"
     file_notes: tuple[str, ...]  # paths that are missing, unreadable or damaged
     cautions: tuple[str, ...]  # what belongs beside the result
+    models: dict[str, Trend]  # by sport: what lies behind its trend
     unhidden: "Analysis | None" = None
 
     def __repr__(self) -> str:
@@ -114,7 +109,7 @@ class Analysis(NamedTuple):
     def latest(self, sport: str) -> TrendDay | None:
         """The last day, if it has a value. Otherwise the last that has one and on which a session counted.
 
-        The days after that only lose sessions, so theirs are the weakest values and no newer.
+        The days after that only repeat it.
         """
         days = self.whole.trends.get(self.method.sports.named(sport).name, [])
         if not days or days[-1].value is not None:
@@ -124,9 +119,37 @@ class Analysis(NamedTuple):
 
     def changes(self, sport: str) -> dict[str, Change | None]:
         """The change up to the latest value, by period. None where the period began with no value."""
-        latest = self.latest(sport)
-        trend = [day for day in self.whole.trends.get(sport, []) if latest and day.date <= latest.date]
-        return {period: change_over(trend, days, self.method.window_days) for period, days in PERIOD_DAYS.items()}
+        latest, window_days = self.latest(sport), self.method.window_days
+        return {
+            period: change_over(self.models[sport], latest, days, window_days) if latest else None
+            for period, days in PERIOD_DAYS.items()
+        }
+
+    @property
+    def sensor_changes(self) -> list[SensorChange]:
+        return sorted(change for trend in self.models.values() for change in trend.sensor_changes)
+
+    @property
+    def footings(self) -> dict[str, Footing]:
+        """What the level of each sport that has one rests on."""
+        return {sport: trend.scale.footing for sport, trend in self.models.items() if trend.scale.footing}
+
+    def lab_tests(self, sport: str) -> Sequence[LabTest]:
+        """Those that calibrate a sport's level."""
+        return self.models[sport].scale.lab_tests if sport in self.models else ()
+
+    def slowest_mps(self, sport: str) -> float:
+        """The least speed on the level at which a minute counts for this athlete."""
+        record = self.method.sports.named(sport)
+        cost = least_cost(record, self.profile, self.last_day.toordinal(), self.method)
+        return max(cost - record.unloaded_cost, 0) / record.cost_per_work
+
+    def made_on(self, sport: str, day: date) -> date:
+        """The last day up to this one on which a session counted. The value has held since then."""
+        if (trend := self.models.get(sport)) is None or day < trend.days[0].date:
+            return day
+        position = min((day - trend.days[0].date).days, len(trend.days) - 1)
+        return min(date.fromordinal(trend.means.made_on[position]), day)
 
     def window(self, sport: str, day: date) -> list[Session]:
         """The sport's sessions, counted or not, in the window that ends on a day."""
@@ -135,7 +158,7 @@ class Analysis(NamedTuple):
 
     def shares(self, sport: str, day: date | str) -> list[tuple[Session, float]]:
         """The sessions behind one day's value, each with its share of the weight."""
-        counted = [session for session in self.window(sport, as_day(day)) if session.vo2max]
+        counted = [session for session in self.window(sport, self.made_on(sport, as_day(day))) if session.vo2max]
         values = np.log([session.vo2max or 0.0 for session in counted])
         precisions = np.array([session.precision for session in counted])
         weights = robust_weights(values, precisions, np.zeros(len(counted), np.intp), self.method)
@@ -173,18 +196,6 @@ class Analysis(NamedTuple):
     def plot(self, sport: str | None = None) -> "Figure":
         """The report's chart of the trend, for the leading sport unless one is named."""
         return _frames().plot(self, sport and self.method.sports.named(sport).name)
-
-
-def as_day(day: date | str) -> date:
-    """From a date, a datetime, a Timestamp or text."""
-    if isinstance(day, str):
-        from wearable_vo2.moments import parse_day
-
-        return parse_day(day)
-    try:
-        return date(day.year, day.month, day.day)
-    except (AttributeError, TypeError):
-        return as_day(str(day))
 
 
 def _frames() -> Any:

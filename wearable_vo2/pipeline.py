@@ -9,26 +9,34 @@ from typing import Any
 
 import numpy as np
 
-from wearable_vo2.analysis import Analysis, Inputs, PathLike, VendorEstimate, as_day
+from wearable_vo2.analysis import Analysis, Inputs, PathLike, VendorEstimate
 from wearable_vo2.errors import Flag, InputError
 from wearable_vo2.facts import Facts
 from wearable_vo2.home.folder import home_folder
 from wearable_vo2.home.profile_file import load_settings
-from wearable_vo2.intake import Logbook, collect, logbook_of
-from wearable_vo2.measures import VO2MAX, checked_facts
+from wearable_vo2.intake import Logbook, collect, joined, logbook_of
+from wearable_vo2.measures import VO2MAX
 from wearable_vo2.method import Method
+from wearable_vo2.model.anchoring import body_on
 from wearable_vo2.model.hr_max import contradicted_by_peaks
 from wearable_vo2.model.level import untested
-from wearable_vo2.model.ownership import applicable_settings, several_people
+from wearable_vo2.model.ownership import one_person
 from wearable_vo2.model.profile import Statements, readings, resolve_profile
-from wearable_vo2.model.sessions import entries_until, peak_heart_rates, screened_sessions, workout_days
-from wearable_vo2.model.trend import body_on, build_trend
+from wearable_vo2.model.sessions import (
+    Session,
+    entries_until,
+    peak_heart_rates,
+    screened_sessions,
+    training_h_per_week,
+    workout_days,
+)
+from wearable_vo2.model.trend import Trend, build_trend
+from wearable_vo2.moments import as_day
+from wearable_vo2.profile_values import FACTS, stated_facts
 from wearable_vo2.progress import Progress, silently
 from wearable_vo2.settings import Settings
 from wearable_vo2.sports import SPORTS
 from wearable_vo2.workout import Workout
-
-__all__ = ["PathLike", "analyse", "interpret", "path_list", "require_workouts", "revise"]
 
 _TIMELESS = ("sex", "birth_date", "height_cm")
 
@@ -54,17 +62,26 @@ def analyse(
     value is impossible, or if there is no workout at all.
     """
     folder = home_folder(home)
-    blank = Inputs(Logbook([], [], []), (), folder, settings or load_settings(folder), True, Facts(), Method())
+    blank = Inputs(
+        Logbook([], [], []),
+        (),
+        folder,
+        settings or load_settings(folder),
+        settings is not None,
+        False,
+        Facts(),
+        Method(),
+    )
     inputs = _with(blank, method=method or blank.method, min_sessions=min_sessions, until=until, since=since, **values)
     if isinstance(paths, Logbook):
-        inputs = inputs._replace(logbook=paths, is_own=settings is not None)
+        inputs = inputs._replace(logbook=paths)
     else:
         given = [paths] if isinstance(paths, str | os.PathLike | Workout) else list(paths)
         files = [each for each in given if not isinstance(each, Workout)]
         logbook = _collect(given, with_synced or not given, inputs, progress)
-        inputs = inputs._replace(logbook=logbook, paths=files, is_own=with_synced or not given or settings is not None)
+        inputs = inputs._replace(logbook=logbook, paths=files, is_synced=with_synced or not given)
     if needs_workout or not inputs.logbook.entries:
-        require_workouts(inputs.logbook)
+        _require_workouts(inputs.logbook)
     return _interpret(inputs)
 
 
@@ -75,22 +92,10 @@ def revise(inputs: Inputs, **changes: Any) -> Analysis:
     return _interpret(changed)
 
 
-def path_list(paths: PathLike | Iterable[PathLike]) -> list[PathLike]:
-    return [paths] if isinstance(paths, str | os.PathLike) else list(paths)
-
-
-def require_workouts(logbook: Logbook) -> None:
+def _require_workouts(logbook: Logbook) -> None:
     if not any(entry.summary for entry in logbook.entries):
         problems = [f"{entry.file}: {entry.problem}" for entry in logbook.entries[:3]]
         raise InputError("; ".join(logbook.notes or problems) or "no workout found", "no_workout", "paths")
-
-
-def interpret(
-    logbook: Logbook, settings: Settings, stated: Facts | None = None, min_sessions: int = 12, synced: bool = True
-) -> Analysis:
-    return _interpret(
-        Inputs(logbook, (), home_folder(None), settings, synced, stated or Facts(), Method(min_sessions=min_sessions))
-    )
 
 
 def _with(inputs: Inputs, min_sessions: int | None = None, **changes: Any) -> Inputs:
@@ -104,7 +109,7 @@ def _with(inputs: Inputs, min_sessions: int | None = None, **changes: Any) -> In
         raise InputError(f"the first day to show, {since}, comes after the last, {until}", field="since")
     return inputs._replace(
         settings=changes.pop("settings", inputs.settings),
-        stated=checked_facts(Facts(**inputs.stated._asdict() | changes)),
+        stated=stated_facts({name: getattr(inputs.stated, name) for name in FACTS} | changes),
         method=method if min_sessions is None else replace(method, min_sessions=min_sessions),
         until=until,
         since=since,
@@ -120,50 +125,65 @@ def _collect(given: Sequence[PathLike | Workout], with_synced: bool, inputs: Inp
         logbooks.append(collect(files, inputs.home, progress, filters))
     if workouts:
         logbooks.append(logbook_of(workouts, filters))
-    return Logbook(
-        [entry for logbook in logbooks for entry in logbook.entries],
-        [fact for logbook in logbooks for fact in logbook.facts],
-        logbooks[-1].notes,
-    )
+    return joined(logbooks)
 
 
 def _interpret(inputs: Inputs) -> Analysis:
     """All that depends on the profile. It reads no file, so a changed setting is cheap to apply."""
-    logbook, method = inputs.logbook, inputs.method
-    settings, cautions = applicable_settings(inputs.settings, logbook.facts, inputs.is_own)
+    logbook, settings, cautions = one_person(
+        inputs.logbook, inputs.settings, inputs.stated, synced=inputs.is_synced, own_settings=inputs.is_own
+    )
+    settings = settings.with_units_of(logbook.facts)
     if inputs.until:
-        logbook, settings = _as_of(inputs.until, logbook, settings)
-    sessions = screened_sessions(logbook.entries, settings, method)
-    days = workout_days(sessions)
-    peaks_bpm = peak_heart_rates(sessions, method)
-    profile = resolve_profile(Statements(inputs.stated, settings.facts, logbook.facts), peaks_bpm, days)
-    cautions += several_people(logbook.facts) + contradicted_by_peaks(profile.hr_max_bpm, peaks_bpm)
+        logbook, settings = _as_of(inputs.until, logbook, settings), settings.until(inputs.until)
+    sessions = screened_sessions(logbook.entries, settings, inputs.method)
+    analysis = _judge(inputs, logbook, settings, sessions)
+    if any(fact.is_latest for fact in settings.facts):  # saved with no date, it must reach the latest result
+        latest = max((day.date for day in map(analysis.latest, analysis.trends) if day), default=analysis.last_day)
+        analysis = _judge(inputs, logbook, settings, sessions, latest) if latest < analysis.last_day else analysis
+    analysis = analysis._replace(
+        cautions=tuple(dict.fromkeys([*cautions, *analysis.cautions, *_level_cautions(analysis)]))
+    )
+    return _hiding(analysis, inputs.since) if inputs.since else analysis
 
+
+def _judge(
+    inputs: Inputs, logbook: Logbook, settings: Settings, sessions: list[Session], latest: date | None = None
+) -> Analysis:
+    method, days = inputs.method, workout_days(sessions)
+    peaks_bpm, training_h = peak_heart_rates(sessions, method), training_h_per_week(sessions, method)
+    said = Statements(inputs.stated, settings.facts, logbook.facts)
+    profile = resolve_profile(said, peaks_bpm, days, method, inputs.until, latest)
     done = {session.summary.sport for session in sessions if session.summary}
     every_day = np.arange(days[0].toordinal(), days[-1].toordinal() + 1)
     trends = {
-        sport.name: build_trend(sport, sessions, every_day, profile, settings, method)
+        sport.name: build_trend(sport, sessions, every_day, training_h, profile, settings, method)
         for sport in method.sports
         if sport.name in done
     }
     scored = {position: session for trend in trends.values() for position, session in trend.sessions.items()}
-    analysis = Analysis(
+    notes = [note for trend in trends.values() for note in trend.notes]
+    return Analysis(
         inputs=inputs,
         profile=profile,
         settings=settings,
         sessions=[scored.get(position, session) for position, session in enumerate(sessions)],
         trends={sport: trend.days for sport, trend in trends.items()},
         vendor_estimates=_vendor_estimates(logbook.facts, days[-1]),
-        missing=tuple(dict.fromkeys(name for trend in trends.values() for name in trend.missing)),
+        missing=_missing(trends.values()),
         file_notes=tuple(logbook.notes),
-        cautions=(),
+        cautions=(*contradicted_by_peaks(profile.hr_max_bpm, peaks_bpm, method), *notes),
+        models=trends,
     )
-    cautions += [note for trend in trends.values() for note in trend.notes] + _level_cautions(analysis)
-    analysis = analysis._replace(cautions=tuple(dict.fromkeys(cautions)))
-    return _hiding(analysis, inputs.since) if inputs.since else analysis
 
 
-def _as_of(last: date, logbook: Logbook, settings: Settings) -> tuple[Logbook, Settings]:
+def _missing(trends: Iterable[Trend]) -> tuple[str, ...]:
+    """The least that would give an estimate: a runner who also rides is not made to give a weight."""
+    needs = sorted((trend.missing for trend in trends if trend.missing), key=len)
+    return tuple(needs[0] if needs else ())
+
+
+def _as_of(last: date, logbook: Logbook, settings: Settings) -> Logbook:
     """Without later workouts and facts. An export's sex, birth date and height are dated by it, but always held."""
     entries = entries_until(logbook.entries, last, settings)
     if not any(entry.summary for entry in entries):
@@ -172,11 +192,7 @@ def _as_of(last: date, logbook: Logbook, settings: Settings) -> tuple[Logbook, S
     for name in _TIMELESS:
         if not any(getattr(fact, name) for fact in facts):
             facts += dict.fromkeys(Facts(**{name: value}) for fact in logbook.facts if (value := getattr(fact, name)))
-    return logbook._replace(entries=entries, facts=facts), settings._replace(
-        facts=tuple(fact for fact in settings.facts if not fact.day or fact.day <= last),
-        lab_tests=tuple(test for test in settings.lab_tests if test.day <= last),
-        races=tuple(race for race in settings.races if race.day <= last),
-    )
+    return logbook._replace(entries=entries, facts=facts)
 
 
 def _hiding(analysis: Analysis, first: date) -> Analysis:

@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 
 from wearable_vo2.facts import Facts
-from wearable_vo2.intake import Entry, Intake
-from wearable_vo2.pipeline import interpret
+from wearable_vo2.intake import Logbook, LogEntry
+from wearable_vo2.pipeline import analyse
 from wearable_vo2.quality.summary import Summary, summarise
 from wearable_vo2.readers import read
 from wearable_vo2.settings import Settings
@@ -40,8 +40,8 @@ class Archive(NamedTuple):
 
     def trends(self, summaries: Sequence[Summary]) -> pd.DataFrame:
         """By day: a column for each of METHODS, and our margin."""
-        intake = Intake([Entry("", summary, "", "", "") for summary in summaries], [], [])
-        analysis = interpret(intake, Settings(time_zone="UTC"), self.profile, FEWEST_IN_WINDOW)
+        logbook = Logbook([LogEntry("", summary) for summary in summaries], [], [])
+        analysis = analyse(logbook, settings=Settings(time_zone="UTC"), min_sessions=FEWEST_IN_WINDOW, **self.profile)
         ours = pd.DataFrame(analysis.trends[self.sport]).set_index("date")[["vo2max", "margin"]].astype(float)
         workouts = pd.DataFrame(summaries, [session.start.date() for session in analysis.sessions if session.start])
         return ours.rename(columns={"vo2max": OURS}).assign(**self._peers(workouts, ours.index))

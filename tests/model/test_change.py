@@ -1,43 +1,46 @@
-from datetime import date, timedelta
+import math
+from datetime import timedelta
 
 import pytest
 
-from tests.plain_athlete import analysis_of, ride, steady_runs
-from wearable_vo2.analysis import TrendDay
-from wearable_vo2.model.change import change_over
+from tests.plain_athlete import analysis_of, day, ride, run, steady_runs
 
 
-def trend(*stretches):
-    """From (days, value, margin)."""
-    rows = [(value, margin) for days, value, margin in stretches for _ in range(days)]
-    return [
-        TrendDay(date(2024, 1, 1) + timedelta(position), "running", value, None, margin, None, None, 12)
-        for position, (value, margin) in enumerate(rows)
-    ]
+def after_six_weeks_at(speed_mps):
+    return analysis_of(steady_runs() + [run(number, speed_mps=speed_mps) for number in range(86, 127, 2)])
 
 
-@pytest.mark.parametrize(("latest", "is_real"), [(50.9, False), (51.1, True), (48.9, True)])
-def test_a_change_must_exceed_the_noise_of_both_values(latest, is_real):
-    change = change_over(trend((10, 50, 0.6), (42, latest, 0.8)), 42, 42)
-    assert (change.difference, change.noise) == pytest.approx((latest - 50, 1.0))
-    assert change.is_real == is_real
+@pytest.mark.parametrize(("speed_mps", "verdict"), [(3.02, "within noise"), (3.15, "up"), (2.85, "down")])
+def test_a_change_must_exceed_the_noise_of_both_values(speed_mps, verdict):
+    analysis = after_six_weeks_at(speed_mps)
+    change, latest = analysis.changes("running")["6 weeks"], analysis.latest("running")
+    assert change.verdict == verdict
+    assert change.difference == pytest.approx(change.since.value * (speed_mps / 3 - 1), abs=0.15)
+    assert change.noise == pytest.approx(math.hypot(change.since.margin, latest.margin), rel=0.02)
 
 
-def test_the_period_ends_at_the_last_value():
-    assert change_over(trend((1, 45, 1), (42, 50, 1), (100, None, None)), 42, 42).difference == 5
-
-
-def test_a_gap_is_bridged_only_by_a_value_close_to_the_period():
-    assert change_over(trend((1, 45, 1), (99, None, None), (1, 50, 1)), 91, 42).since.date == date(2024, 1, 1)
-    assert change_over(trend((1, 45, 1), (140, None, None), (1, 50, 1)), 91, 42) is None
+@pytest.mark.parametrize(("resumed", "since"), [(120, 35), (200, None)])
+def test_a_gap_is_bridged_only_by_a_value_close_to_the_period(resumed, since):
+    runs = [run(number) for number in [0, 1, 2, 3, *range(resumed, resumed + 7, 2)]]
+    change = analysis_of(runs).changes("running")["3 months"]
+    assert (change and change.since.date) == (since and day(since))
 
 
 def test_values_that_share_sessions_are_not_compared():
-    assert change_over(trend((42, 50, 1)), 42, 42) is None
-    assert change_over([], 42, 42) is None
+    assert analysis_of(steady_runs(42)).changes("running")["6 weeks"] is None
+    assert analysis_of([*steady_runs(40), ride(60)]).changes("running")["6 weeks"] is None
 
 
 def test_after_a_break_changes_are_of_the_headlines_day():
     analysis = analysis_of([*steady_runs(), ride(200)])
-    latest = analysis.latest("running").date
-    assert analysis.changes("running")["6 weeks"].since.date == latest - timedelta(42)
+    assert analysis.changes("running")["6 weeks"].since.date == analysis.latest("running").date - timedelta(42)
+
+
+def test_a_few_odd_runs_after_a_break_are_neither_a_loss_nor_the_start_of_a_gain():
+    with_the_dog = [run(number, speed_mps=2.3) for number in (140, 143, 146, 149)]
+    so_far = analysis_of(steady_runs() + with_the_dog)
+    odd, before = so_far.latest("running"), so_far.trends["running"][84]
+    assert odd.value + odd.margin > 0.95 * before.value
+    assert odd.high > before.value
+    later = analysis_of(steady_runs() + with_the_dog + [run(number) for number in range(210, 241, 2)])
+    assert later.changes("running")["3 months"].verdict == "within noise"

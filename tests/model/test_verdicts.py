@@ -22,7 +22,7 @@ def judged(workout, **settings):
     ("workout", "reason"),
     [
         (replace(RUN, indoor=True), "treadmill run"),
-        (replace(RUN, sport="swimming"), "not a run or a ride: swimming"),
+        (replace(RUN, sport="swimming"), "not a run, ride or walk: swimming"),
         (replace(RUN, hr_bpm=None), "no heart rate"),
         (replace(RUN, speed_mps=None, distance_m=None), "no speed or distance"),
         (run(85, minutes=6), "too short"),

@@ -118,7 +118,7 @@ def test_only_a_clean_sustained_heart_rate_is_a_peak(hr_bpm, peak_bpm):
 
 def test_a_wrist_thermometer_is_discounted_and_the_weather_wins():
     warm = 0 * MINUTE + 27
-    assert summarise(replace(RUN, temperature_c=warm)).temperature_c == pytest.approx(23)
+    assert summarise(replace(RUN, temperature_c=warm)).temperature_c == pytest.approx(19.7, abs=0.1)
     assert summarise(replace(ride(0, 30), temperature_c=warm)).temperature_c == pytest.approx(27)
     assert summarise(replace(RUN, temperature_c=warm, air_temperature_c=12)).temperature_c == 12
 

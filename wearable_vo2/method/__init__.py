@@ -9,13 +9,14 @@ from dataclasses import dataclass, field
 from typing import Annotated, Any
 
 from wearable_vo2.errors import InputError
+from wearable_vo2.method.body import BodyRules
 from wearable_vo2.method.filters import Filters, MinuteRules
 from wearable_vo2.method.level import Coefficients, shipped
 from wearable_vo2.method.races import EffortRules, RaceRules
 from wearable_vo2.method.scoring import Corrections, Errors, FaultRules
 from wearable_vo2.sports import Sports
 
-CORRECTIONS = ("drift", "grade", "altitude", "treadmill", "starting_pulse", "heat")
+CORRECTIONS = ("drift", "grade", "altitude", "treadmill", "starting_pulse", "effort", "heat", "hike", "sensor")
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
@@ -34,6 +35,7 @@ class Method:
     corrections: Corrections = field(default_factory=Corrections)
     errors: Errors = field(default_factory=Errors)
     races: RaceRules = field(default_factory=RaceRules)
+    body: BodyRules = field(default_factory=BodyRules)
     level: Coefficients = field(default_factory=shipped)
 
     def __post_init__(self) -> None:

@@ -96,7 +96,7 @@ def _settings(section: Any, prefix: str = "") -> Iterator[tuple[str, Any, str]]:
         value = getattr(section, name) if hints else section[name]
         if isinstance(value, Mapping) or hasattr(value, "_fields"):
             yield from _settings(value, f"{prefix}{name}.")
-        elif name in _WORDS or not isinstance(value, str | bool):
+        elif name in _WORDS or not hints or hasattr(hints[name], "__metadata__"):
             remark = _WORDS.get(name) or "; ".join(getattr(hints.get(name), "__metadata__", ()))
             yield prefix + name, value, remark
 

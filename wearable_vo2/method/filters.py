@@ -19,14 +19,16 @@ class MinuteRules(NamedTuple):
     slowest_run_without_cadence_mps: Annotated[float, "m/s", "chosen: most people change gait near 2"] = 1.8
     fastest_walk_mps: Annotated[float, "m/s", "chosen: most people change gait near 2"] = 2.3
     slowest_running_cadence_rpm: Annotated[float, "strides a minute", "chosen"] = 65.0
+    fastest_walking_cadence_rpm: Annotated[float, "strides a minute", "chosen: a brisk walk reaches 70"] = 74.0
     fewest_strides: Annotated[float, "share of a run", "chosen: for its cadence to be believed"] = 0.1
     walking_cost: Annotated[float, "of running the same level distance", "ACSM; Minetti et al. 2002"] = 0.6
     no_saving_grade: Annotated[float, "rise over run", "chosen: on hills and trails, walking is no cheaper"] = 0.05
     fastest_step_mps: Annotated[float, "m/s for 5 s", "chosen: only a sprinter or a GPS jump gets there"] = 11.0
-    steepest_grade: Annotated[float, "rise over run", "chosen"] = 0.12
-    half_weight_grade: Annotated[float, "rise over run", "chosen"] = 0.1
-    uphill_share: Annotated[float, "of Minetti's extra cost", "chosen: altimeters blur the grade"] = 0.7
-    downhill_share: Annotated[float, "of Minetti's saving", "chosen: roads are dearer than treadmills"] = 0.35
+    quiet_grade: Annotated[float, "root mean square", "chosen: too little to matter, hills or noise"] = 0.02
+    fastest_climb_mps: Annotated[float, "m/s upward", "beyond the record for a vertical kilometre"] = 0.65
+    most_too_fast: Annotated[float, "share of a session", "chosen"] = 0.05
+    least_sign_of_hills: Annotated[float, "correlation", "chosen: of a grade with the next, or with slowing"] = 0.3
+    steepest_walk_down: Annotated[float, "fall over run", "chosen: steeper, braking sets the pulse"] = 0.04
     highest_step_power_w: Annotated[float, "W for 5 s", "chosen: only a sprinter or a fault gets there"] = 1500.0
     coasting_w: Annotated[float, "W", "chosen"] = 10.0
 
@@ -41,7 +43,9 @@ class MinuteRules(NamedTuple):
     calm_minutes: Annotated[int, "min", "chosen: with no sensor jump, on each side of a peak"] = 10
 
     skin_c: Annotated[float, "°C", "usual for the wrist"] = 33.0
-    skin_share: Annotated[float, "of a wrist thermometer's reading", "chosen"] = 0.4
+    skin_share: Annotated[
+        float, "of a wrist thermometer's reading", "its slope on the normal, in the public archives"
+    ] = 0.55
 
 
 class Filters(NamedTuple):

@@ -8,6 +8,7 @@ class FaultRules(NamedTuple):
     fewest_minutes: Annotated[int, "kept minutes", "chosen"] = 5
     lowest_reserve: Annotated[float, "of heart-rate reserve", "chosen: below it, mood and posture rule"] = 0.4
     highest_reserve: Annotated[float, "of heart-rate reserve", "chosen: a maximum is seldom known to the beat"] = 1.03
+    stroll_share: Annotated[float, "of the usual VO2max for such a body", "chosen: hard enough for the unfit"] = 0.35
     highest_index: Annotated[float, "ml/kg/min", "chosen: beyond anyone, with room for a wrong maximum"] = 110.0
     least_work_per_beat: Annotated[float, "of the athlete's usual", "chosen: for a peak to be believed"] = 0.8
 
@@ -16,6 +17,16 @@ class FaultRules(NamedTuple):
     stretch_gap: Annotated[float, "gap", "chosen: between the sides of a jump in heart rate"] = 0.14
     cadence_gap: Annotated[float, "gap", "chosen: between minutes at the step rate and the others"] = 0.05
     minute_gap: Annotated[float, "gap", "chosen: between a minute and its session"] = 0.3
+    climb_bpm: Annotated[float, "bpm at a steady pace", "chosen: 40, less what the first minutes hide"] = 35.0
+    climb_minutes: Annotated[int, "min", "chosen: over longer, heat and thirst can do that"] = 60
+    steady_work: Annotated[float, "share of the work", "chosen"] = 0.08
+
+    shortest_effort_s: Annotated[float, "s", "chosen: long enough for heart rate to catch up"] = 480.0
+    best_within_days: Annotated[int, "days", "chosen: on either side of an effort"] = 180
+    near_best: Annotated[float, "of the best speed or power", "chosen"] = 0.95
+    hard_reserve: Annotated[float, "of heart-rate reserve", "chosen: any effort near one's best takes more"] = 0.85
+    hard_over_usual: Annotated[float, "of the usual speed or power", "chosen: a best this high was hard"] = 1.12
+    low_pulse_gap: Annotated[float, "gap", "chosen: above the line, for a low pulse to be no gain"] = 0.08
 
     fewest_neighbours: Annotated[int, "sessions", "chosen: for one to be called an outlier"] = 5
     outlier_sds: Annotated[float, "of the athlete's SDs", "chosen"] = 3.5
@@ -36,15 +47,25 @@ class Corrections(NamedTuple):
     highest_grade_share: Annotated[float, "of Minetti's cost", "chosen"] = 1.2
     response_minute_sd: Annotated[float, "gap", "chosen: neighbouring minutes err together"] = 0.15
 
-    loss_per_c: Annotated[float, "gap a degree", "Jenkins et al. 2023, scaled to a session's early minutes"] = 0.002
-    loss_per_c_sd: Annotated[float, "gap a degree, between athletes", "chosen"] = 0.002
+    wander_sd: Annotated[float, "gap after a day", "how fast fitness moves in the public archives"] = 0.005
+    loss_per_c: Annotated[float, "gap a degree", "about Ely et al. 2007's slowing of marathons"] = 0.003
+    loss_per_c_sd: Annotated[float, "gap a degree, between athletes", "chosen"] = 0.0015
     coolest_c: Annotated[float, "°C", "chosen: cooler air brings no gain"] = 10.0
     hottest_c: Annotated[float, "°C", "chosen: more is the sun on the watch"] = 40.0
     loss_per_km: Annotated[float, "gap for each 1,000 m of altitude", "Wehrlin and Hallén 2006"] = 0.063
     lowest_altitude_m: Annotated[float, "m", "Wehrlin and Hallén 2006"] = 300.0
     highest_altitude_m: Annotated[float, "m", "chosen"] = 4000.0
     loss_per_start_reserve: Annotated[float, "gap", "chosen: as if an eighth of the extra beats stayed"] = 0.15
-    treadmill_nearby_days: Annotated[int, "days", "chosen: to the outdoor runs that it is compared with"] = 21
+    loss_per_start_reserve_sd: Annotated[float, "gap, between athletes", "as in the public archives"] = 0.08
+    gain_per_work_sd: Annotated[float, "gap for each unit of log work", "as in the public archives"] = 0.2
+    hike_loss: Annotated[float, "gap", "a day pack and a dirt path, in Pandolf et al. 1977's equation"] = 0.15
+    hike_loss_sd: Annotated[float, "gap, between athletes and between hikes", "chosen"] = 0.12
+    hike_s: Annotated[float, "s", "chosen: a walk this long and this hilly is a hike"] = 5400.0
+    hike_ascent_m: Annotated[float, "m", "chosen"] = 200.0
+    treadmill_sd: Annotated[float, "gap", "chosen: a watch only guesses a treadmill's speed"] = 0.15
+    sensor_sd: Annotated[float, "gap", "chosen: the usual offset, though a few are far larger"] = 0.025
+    format_sd: Annotated[float, "gap", "chosen: of files that do not name their watch, beside those that do"] = 0.01
+    strap_weight: Annotated[float, "sessions on a wrist", "chosen: what one with a strap is worth to the level"] = 3.0
 
 
 class Errors(NamedTuple):
@@ -54,7 +75,9 @@ class Errors(NamedTuple):
     scatter_share: Annotated[float, "of the minutes' disagreement", "chosen on the public archives"] = 0.3
     per_effort_sd: Annotated[float, "slope of log cost on effort", "between the Dublin tests (Donne et al.)"] = 0.5
     neighbour_days: Annotated[int, "days", "chosen: fitness hardly changes in this time"] = 14
-    shared_error: Annotated[float, "factor on variances", "chosen: the error of the personal constants"] = 1.05
+    spell_sd: Annotated[float, "gap", "chosen: what the sessions of one hot or tired week share"] = 0.015
+    spell_days: Annotated[float, "SD of the sessions' days", "chosen: at which half of that averages out"] = 4.5
+    idle_sd: Annotated[float, "gap after a day", "chosen: how fast a value goes stale"] = 0.003
     prior_pairs: Annotated[float, "pairs of sessions", "chosen: the weight of the usual noise"] = 8.0
     largest_gap_sds: Annotated[float, "SDs", "chosen: one odd pair does not set the athlete's noise"] = 4.0
     full_weight_sds: Annotated[float, "SDs", "Huber's rule: further out, a session pulls no harder"] = 3.0

@@ -1,10 +1,10 @@
 """Whether fitness has really changed, judged against the trend's own noise."""
 
 import math
-from collections.abc import Sequence
 from typing import NamedTuple
 
-from wearable_vo2.model.trend import TrendDay
+from wearable_vo2.model.level import Z_90
+from wearable_vo2.model.trend import Trend, TrendDay
 
 PERIOD_DAYS = {"6 weeks": 42, "3 months": 91, "1 year": 365}
 _LEEWAY = 1 / 6  # of a period: how far from its first day a value may lie, where that day is in a gap
@@ -25,15 +25,23 @@ class Change(NamedTuple):
         return ("up" if self.difference > 0 else "down") if self.is_real else "within noise"
 
 
-def change_over(trend: Sequence[TrendDay], days: int, window_days: int) -> Change | None:
-    """The two values are at least a window apart, so they share no session and their noises add in quadrature."""
-    known = [(day, day.value, day.margin) for day in trend if day.value is not None and day.margin is not None]
-    if not known:
+def change_over(trend: Trend, latest: TrendDay, days: int, window_days: int) -> Change | None:
+    """From about so many days before the latest value, and from a firm value if there is one.
+
+    The two share no session, so their noises add in quadrature, less the error of any correction that both have had.
+    A change of sensor or of season between them therefore widens the noise.
+    """
+    position, leeway = (latest.date - trend.days[0].date).days, int(_LEEWAY * days)
+    newest = min(position - days + leeway, _first_of_window(trend, position, window_days) - 1)
+    near = [day for day in trend.days[max(position - days - leeway, 0) : max(newest + 1, 0)] if day.value is not None]
+    since = min(near, key=lambda day: (day.vo2max is None, abs((latest.date - day.date).days - days)), default=None)
+    if not (since and since.value and since.margin is not None and latest.value and latest.margin is not None):
         return None
-    latest, latest_value, latest_margin = known[-1]
-    by_days_ago = {(latest.date - entry[0].date).days: entry for entry in known}
-    near = [ago for ago in by_days_ago if ago >= window_days and abs(ago - days) <= _LEEWAY * days]
-    if not near:
-        return None
-    since, value, margin = by_days_ago[min(near, key=lambda ago: abs(ago - days))]
-    return Change(since, round(latest_value, 1) - round(value, 1), math.hypot(latest_margin, margin))
+    shared = Z_90**2 * since.value * latest.value * trend.shared_variance(since.date, latest.date)
+    noise = math.sqrt(max(latest.margin**2 + since.margin**2 - 2 * shared, 0))
+    return Change(since, round(latest.value, 1) - round(since.value, 1), noise)
+
+
+def _first_of_window(trend: Trend, position: int, window_days: int) -> int:
+    """The position of the first day whose sessions are behind the value at this one."""
+    return int(trend.means.made_on[position]) - trend.days[0].date.toordinal() - window_days + 1

@@ -1,19 +1,33 @@
 """What to add to a log index, so that sessions in different conditions can be compared.
 
-Heat, altitude and starting pulse refer a session to the athlete's own usual conditions, not to sea level at 10 °C,
+They refer a session to the athlete's own usual conditions, not to sea level at 10 °C,
 so that a device's own offset cancels and a missing reading changes nothing.
 """
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
-from wearable_vo2.arrays import Flags, Integers, median
+from wearable_vo2.arrays import Flags, median
 from wearable_vo2.method import Method
-from wearable_vo2.method.scoring import Corrections
-from wearable_vo2.model.minutes import Minutes
+from wearable_vo2.model.effects import Effect
+from wearable_vo2.model.faults import own_line
+from wearable_vo2.model.minutes import Candidates, Minutes
+from wearable_vo2.model.sensors import Sensors
 from wearable_vo2.quality.summary import Summary
 from wearable_vo2.workout import Series
+
+_FEWEST_FOR_A_BIAS = 8
+
+
+class Circumstances(NamedTuple):
+    """One entry a session."""
+
+    start_reserve: Series  # NaN where it is unknown
+    extra_work: Series  # how much harder it was than the sessions around it: by the work, never by heart rate
+    sensors: list[Sensors]
+    long_run_weights: Series  # what it is worth to the athlete's level
 
 
 def response_terms(minutes: Minutes, exercised_min: Series, method: Method) -> Series:
@@ -26,56 +40,93 @@ def response_terms(minutes: Minutes, exercised_min: Series, method: Method) -> S
     return np.array([lateness, np.maximum(climb, 0), np.minimum(climb, 0)])
 
 
-def usual_response(method: Method) -> Series:
-    return np.array([method.corrections.drift, method.minutes.uphill_share, method.minutes.downhill_share])
+def usual_response(candidates: Candidates) -> Series:
+    return np.array(
+        [candidates.method.corrections.drift, candidates.sport.uphill_share, candidates.sport.downhill_share]
+    )
 
 
-def personal_response(minutes: Minutes, log_index: Series, terms: Series, weights: Series, method: Method) -> Series:
+def personal_response(
+    minutes: Minutes, log_index: Series, terms: Series, weights: Series, candidates: Candidates
+) -> Series:
     """The response that makes each session's minutes agree best, drawn toward the usual one while data are few."""
-    sizes = method.corrections
+    sizes = candidates.method.corrections
     within = np.array([term - minutes.means(term, weights)[minutes.session] for term in terms])
     weighted = within * weights
     prior = (sizes.response_minute_sd / np.array([sizes.drift_sd, sizes.grade_share_sd, sizes.grade_share_sd])) ** 2
     # einsum, since waking BLAS's threads costs more than these small products do.
     scatter = np.einsum("im,jm->ij", weighted, within) + np.diag(prior)
-    response = np.linalg.solve(scatter, prior * usual_response(method) - np.einsum("im,m->i", weighted, log_index))
+    response = np.linalg.solve(scatter, prior * usual_response(candidates) - np.einsum("im,m->i", weighted, log_index))
     return response.clip(0, [sizes.highest_drift, sizes.highest_grade_share, sizes.highest_grade_share])
 
 
-def for_altitude(summaries: Sequence[Summary], sizes: Corrections) -> Series:
-    altitudes_m = [None if summary.indoor else summary.altitude_m for summary in summaries]  # virtual mountains
-    return sizes.loss_per_km / 1000 * _above_usual(altitudes_m, sizes.lowest_altitude_m, sizes.highest_altitude_m)
+def for_altitude(candidates: Candidates) -> Series:
+    sizes, is_on = candidates.method.corrections, "altitude" not in candidates.method.without
+    altitudes_m = [None if each.indoor else each.altitude_m for each in candidates.summaries]  # virtual mountains
+    return (
+        is_on * sizes.loss_per_km / 1000 * _above_usual(altitudes_m, sizes.lowest_altitude_m, sizes.highest_altitude_m)
+    )
 
 
-def for_heat(
-    summaries: Sequence[Summary], log_index: Series, variances: Series, counted: Flags, sizes: Corrections
-) -> Series:
-    """People and thermometers differ, so the loss per degree is learnt from each session against the one before."""
-    warmer_c = _above_usual([summary.temperature_c for summary in summaries], sizes.coolest_c, sizes.hottest_c)
-    warming_c, loss = np.diff(warmer_c[counted]), -np.diff(log_index[counted])
-    weights = warming_c / (variances[counted][1:] + variances[counted][:-1])
-    prior = sizes.loss_per_c_sd**-2
-    loss_per_c = (prior * sizes.loss_per_c + (weights * loss).sum()) / (prior + (weights * warming_c).sum())
-    return max(loss_per_c, 0) * warmer_c
+def roughly_for_treadmill(log_index: Series, usable: Flags, candidates: Candidates) -> Series:
+    """The median gap to the nearest outdoor sessions: enough to keep a treadmill from looking like a fault."""
+    treadmill = np.array([summary.indoor for summary in candidates.summaries], bool) & candidates.sport.on_foot
+    if not (usable & treadmill).any():
+        return np.zeros(len(log_index))
+    gaps = own_line(log_index, usable & ~treadmill, candidates.method.faults) - log_index
+    return treadmill * median(gaps[usable & treadmill])
 
 
-def for_starting_pulse(start_reserve: Series, method: Method) -> Series:
-    """A heart that is already fast at the start, from a warm-up, heat or stress, stays a little fast.
+def effects_of(candidates: Candidates, circumstances: Circumstances) -> list[Effect]:
+    """What is learnt from the differences between sessions. Each is taken out by the correction of its name."""
+    summaries, method = candidates.summaries, candidates.method
+    sizes, weights = method.corrections, circumstances.long_run_weights
+    # Above the lowest effort that counts the athlete was already under way, and the pulse says only how hard.
+    start_reserve = _above_usual(circumstances.start_reserve, 0, method.faults.lowest_reserve)
+    warmer_c = _above_usual(air_temperatures_c(summaries), sizes.coolest_c, sizes.hottest_c)
+    effects = [
+        Effect(
+            "starting_pulse", start_reserve[:, None], -sizes.loss_per_start_reserve, sizes.loss_per_start_reserve_sd
+        ),
+        Effect("effort", circumstances.extra_work[:, None], 0, sizes.gain_per_work_sd),
+        Effect("heat", warmer_c[:, None], -sizes.loss_per_c, sizes.loss_per_c_sd),
+    ]
+    if (treadmill := np.array([[summary.indoor and candidates.sport.on_foot] for summary in summaries], float)).any():
+        effects.append(Effect("treadmill", treadmill, 0, sizes.treadmill_sd))
+    if (hikes := np.array([[is_hike(summary, candidates)] for summary in summaries], float)).any():
+        effects.append(Effect("hike", hikes, -sizes.hike_loss, sizes.hike_loss_sd))
+    if 0 < (unnamed := np.array([[not summary.watch] for summary in summaries], float)).mean() < 1:
+        effects.append(Effect("sensor", _about_mean(unnamed, weights), 0, sizes.format_sd))
+    weights = weights * [sizes.strap_weight if summary.hr_sensor == "strap" else 1 for summary in summaries]
+    for sensors in circumstances.sensors:
+        terms = _about_mean(np.eye(len(sensors.known))[sensors.used], weights)
+        effects.append(Effect("sensor", terms, 0, sizes.sensor_sd, sensors))
+    return [effect for effect in effects if effect.correction not in method.without]
 
-    Above the lowest effort that counts, the athlete was already under way, and it says only how hard they were going.
+
+def is_hike(summary: Summary, candidates: Candidates) -> bool:
+    """A long day in the hills is one, whatever it was saved as: it may have had a pack, or rough ground."""
+    sizes = candidates.method.corrections
+    is_a_day_out = summary.duration_s > sizes.hike_s and (summary.ascent_m or 0) > sizes.hike_ascent_m
+    return candidates.sport.is_walk and (summary.hike or is_a_day_out)
+
+
+def air_temperatures_c(summaries: Sequence[Summary]) -> Series:
+    """As recorded, or else normal for the place and time; NaN where neither is known.
+
+    A thermometer's own bias is taken out against the normal, so that files with and without one can be compared.
     """
-    return method.corrections.loss_per_start_reserve * _above_usual(start_reserve, 0, method.faults.lowest_reserve)
+    recorded_c = np.array([summary.temperature_c for summary in summaries], float)
+    normal_c = np.array([None if summary.indoor else summary.normal_temperature_c for summary in summaries], float)
+    gaps_c = recorded_c - normal_c
+    if np.count_nonzero(has_both := ~np.isnan(gaps_c)) >= _FEWEST_FOR_A_BIAS:
+        recorded_c -= median(gaps_c[has_both])
+    return np.where(np.isnan(recorded_c), normal_c, recorded_c)
 
 
-def for_treadmill(log_index: Series, days: Integers, treadmill: Flags, usable: Flags, sizes: Corrections) -> Series:
-    """How far outdoor runs stand above the treadmill runs of the same weeks; 0 if no weeks hold both."""
-    indoors, outdoors = usable & treadmill, usable & ~treadmill
-    outdoor_days, outdoor_index = days[outdoors], log_index[outdoors]
-    firsts = outdoor_days.searchsorted(days[indoors] - sizes.treadmill_nearby_days)
-    lasts = outdoor_days.searchsorted(days[indoors] + sizes.treadmill_nearby_days, side="right")
-    nearby = zip(log_index[indoors], firsts, lasts, strict=True)
-    gaps = [median(outdoor_index[first:last]) - own for own, first, last in nearby if last > first]
-    return treadmill * (median(gaps) if gaps else 0.0)
+def _about_mean(terms: Series, weights: Series) -> Series:
+    """Only differences between sensors can be seen, so the level rests on all of them, by how much each was used."""
+    return terms - np.einsum("s,si->i", weights, terms) / weights.sum()
 
 
 def _above_usual(readings: Sequence[float | None] | Series, lowest: float, highest: float) -> Series:

@@ -5,7 +5,8 @@ import numpy as np
 from wearable_vo2.arrays import Flags, Integers, median, medians
 from wearable_vo2.method import Method
 from wearable_vo2.method.scoring import FaultRules
-from wearable_vo2.model.minutes import Minutes
+from wearable_vo2.model.minutes import Candidates, Minutes
+from wearable_vo2.quality.bests import WHOLE_RUN, effort_table
 from wearable_vo2.quality.reasons import Drop
 from wearable_vo2.workout import Series
 
@@ -47,6 +48,53 @@ def without_sensor_jumps(minutes: Minutes, log_index: Series, line: Series, rule
 def without_stray_minutes(minutes: Minutes, log_index: Series, weights: Series, rules: FaultRules) -> Minutes:
     session_index = minutes.means(log_index, weights * minutes.kept)
     return minutes.dropping(abs(log_index - session_index[minutes.session]) > rules.minute_gap, Drop.OFF_LINE)
+
+
+def pulse_climbs_bpm(minutes: Minutes, log_work: Series, rules: FaultRules) -> Series:
+    """For each session, how far heart rate came to stand above its first kept minutes at no more work; 0 if it did not.
+
+    No heart drifts that far, so one end or the other is the sensor's doing.
+    """
+    kept, hr_bpm, fewest = minutes.kept, np.nan_to_num(minutes.column("hr_bpm")), rules.fewest_stretch_minutes
+    rank = minutes.kept_so_far()
+    first = kept & (rank <= fewest)
+    risen_bpm = hr_bpm - minutes.means(hr_bpm, first)[minutes.session]
+    steady = abs(log_work - minutes.means(log_work, first)[minutes.session]) < rules.steady_work
+    unbroken = minutes.sums(kept & ~steady & (rank <= rules.climb_minutes)) < fewest
+    climbed = kept & steady & (risen_bpm > rules.climb_bpm) & (minutes.exercised_min() < rules.climb_minutes)
+    return minutes.means(risen_bpm, climbed) * (unbroken & (minutes.sums(climbed) >= fewest))
+
+
+def low_pulses_bpm(candidates: Candidates, above_line: Series, sound: Flags) -> Series:
+    """For each session, the heart rate of an effort that was too near the athlete's best to have been so easy; else 0.
+
+    A jogger's best may be easy, so it must be known as hard: by the pulse of its like, or by standing far above the
+    usual. And the session must score well above its neighbours, as it would not if the athlete had grown fitter.
+    """
+    rules, low_bpm = candidates.method.faults, np.zeros(len(above_line))
+    efforts, owner = effort_table([summary.packed_efforts for summary in candidates.summaries])
+    reserve, work, days = candidates.reserve_used(efforts["hr_bpm"], owner), efforts["work"], candidates.days[owner]
+    is_long = (efforts["time_s"] >= rules.shortest_effort_s) & (efforts["rung"] != WHOLE_RUN)
+    suspect = is_long & (above_line[owner] > rules.low_pulse_gap) & (reserve < _hard_reserve(efforts["time_s"], rules))
+    for rung in set(efforts["rung"][suspect].tolist()):
+        alike = np.flatnonzero((efforts["rung"] == rung) & sound[owner])
+        suspects = alike[suspect[alike]]
+        firsts = days[alike].searchsorted(days[suspects] - rules.best_within_days)
+        ends = days[alike].searchsorted(days[suspects] + rules.best_within_days, side="right")
+        for at, first, end in zip(suspects.tolist(), firsts.tolist(), ends.tolist(), strict=True):
+            others = alike[first:end]
+            if work[at] < rules.near_best * work[others].max():
+                continue
+            was_hard = (reserve[others] > rules.hard_reserve) & (work[others] <= work[at] / rules.near_best)
+            was_hard &= work[others] >= rules.near_best * work[at]
+            if was_hard.any() or work[at] > rules.hard_over_usual * median(work[others]):
+                low_bpm[owner[at]] = efforts["hr_bpm"][at]
+    return low_bpm
+
+
+def _hard_reserve(time_s: Series, rules: FaultRules) -> Series:
+    """Past half an hour, even a race takes less: 7 % less for each doubling, and about 0.7 in a marathon."""
+    return rules.hard_reserve * np.maximum(time_s / 1800, 1) ** -0.1
 
 
 def outlying_gaps(log_index: Series, days: Integers, usable: Flags, strides: Flags, method: Method) -> Series:

@@ -12,7 +12,6 @@ Numbers = TypeVar("Numbers", float, Series)
 
 REFERENCE_RESERVE = 0.75  # where effort is 0; another choice would only change the fitted scale
 LOWEST_RESERVE = 0.4
-HIGHEST_RESERVE = 1.03
 
 
 def oxygen_cost(sport: Sport | str, work: Numbers) -> Numbers:

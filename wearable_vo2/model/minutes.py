@@ -8,9 +8,32 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wearable_vo2.arrays import Flags, Integers
+from wearable_vo2.athlete import Profile
+from wearable_vo2.method import Method
+from wearable_vo2.model.index import reserve_used
 from wearable_vo2.quality.reasons import Drop
 from wearable_vo2.quality.summary import SEGMENT, Segments, Summary
+from wearable_vo2.settings import Settings
+from wearable_vo2.sports import Sport
 from wearable_vo2.workout import Series
+
+
+class Candidates(NamedTuple):
+    """One sport's sessions that passed screening, by day, and what they are judged with."""
+
+    sport: Sport
+    summaries: Sequence[Summary]
+    days: Integers
+    overruled: Flags  # the athlete wants it counted, whatever we think of it
+    weight_kg: float  # at which power is indexed
+    least_cost: float  # of a minute that counts
+    profile: Profile
+    settings: Settings
+    method: Method
+
+    def reserve_used(self, hr_bpm: Series, sessions: Integers | slice = slice(None)) -> Series:
+        """Of heart rates from these sessions."""
+        return reserve_used(hr_bpm, self.profile.hr_max_bpm.over(self.days)[sessions], self.profile.reserve_hr_rest_bpm)
 
 
 class Minutes(NamedTuple):
@@ -40,9 +63,10 @@ class Minutes(NamedTuple):
         firsts = self.session.searchsorted(np.arange(self.session_count))
         return np.arange(0.5, len(self.session)) - firsts[self.session]
 
-    def before_first_kept(self) -> Flags:
+    def kept_so_far(self) -> Series:
+        """How many of its session's minutes have been kept, up to and with each."""
         kept_by_session = self.sums(self.kept)
-        return self.kept.cumsum() == (kept_by_session.cumsum() - kept_by_session)[self.session]
+        return self.kept.cumsum() - (kept_by_session.cumsum() - kept_by_session)[self.session]
 
     def sums(self, values: Series | Flags) -> Series:
         """By session."""

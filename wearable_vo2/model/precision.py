@@ -39,4 +39,4 @@ def personal_noise(log_index: Series, variances: Series, days: Integers, counted
     squared_gaps = np.diff(log_index) ** 2 / (variances[1:] + variances[:-1])
     squared_gaps = np.minimum(squared_gaps[np.diff(days) <= errors.neighbour_days], errors.largest_gap_sds**2)
     pairs = len(squared_gaps) + errors.prior_pairs
-    return errors.shared_error * float(squared_gaps.sum() + errors.prior_pairs) / pairs
+    return float(squared_gaps.sum() + errors.prior_pairs) / pairs

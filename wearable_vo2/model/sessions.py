@@ -14,8 +14,8 @@ from wearable_vo2.method import CORRECTIONS, Method
 from wearable_vo2.model.hr_max import Readings
 from wearable_vo2.quality.reasons import Rejection
 from wearable_vo2.quality.summary import Summary
-from wearable_vo2.settings import Settings
-from wearable_vo2.sports import SPORTS
+from wearable_vo2.settings import Decision, Settings, leaves_out, overrules
+from wearable_vo2.sports import SPORTS, Sport
 from wearable_vo2.workout import UNKNOWN_SPORT
 
 Verdict = tuple[Rejection | None, str]  # and its particulars
@@ -37,6 +37,7 @@ class Session(NamedTuple):
     damage: str  # what was wrong with a file that could still be read in part
     drops: NDArray[np.uint8]  # the final Drop of each of the summary's segments
     duplicate_of: str = ""  # the file of the copy that was kept
+    overruled: bool = False  # the athlete asked for it to count, against any automatic rejection
     kept_minutes: int = 0
     vo2max: float | None = None  # what this session alone says, on the trend's scale
     precision: float = 0.0  # 1 / the variance of its log index; Analysis.shares gives its part in one day's value
@@ -55,16 +56,17 @@ class Session(NamedTuple):
         return f"<Session {self.file}, {self.start or 'no start'}: {self.reason or f'counts, {self.vo2max}'}>"
 
 
-def screened_sessions(entries: Sequence[LogEntry], settings: Settings, method: Method | None = None) -> list[Session]:
+def screened_sessions(entries: Sequence[LogEntry], settings: Settings, method: Method) -> list[Session]:
     """By start, with files that hold no workout last. Those not yet rejected are still to be scored."""
-    zone, method = _zone(settings.time_zone), method or Method()
+    zone, decide = _zone(settings.time_zone), settings.decider()
     workouts, others = [], []
     for entry in entries:
         if summary := entry.summary:
             start = local_start(summary, zone)
             copy = entry.duplicate_of and (Rejection.DUPLICATE, f"kept {entry.duplicate_of}")
-            verdict = copy or _screen(summary, start, settings, method)
-            workouts.append((summary.start_unix_s, _session(entry, start, *verdict)))
+            decision = decide(start, summary.elapsed_s)
+            verdict = copy or _screen(summary, decision, settings, method)
+            workouts.append((summary.start_unix_s, _session(entry, start, *verdict, overrules(decision))))
         else:
             others.append(_session(entry, None, Rejection.NO_WORKOUT, entry.problem))
     return [session for _, session in sorted(workouts, key=lambda pair: pair[0])] + others
@@ -110,40 +112,62 @@ def peak_heart_rates(sessions: Sequence[Session], method: Method) -> Readings:
     return peaks
 
 
-def _screen(summary: Summary, start: datetime, settings: Settings, method: Method) -> Verdict:
-    if exclusion := settings.exclusion(start):
-        return Rejection.EXCLUDED, exclusion.note
+def training_h_per_week(sessions: Sequence[Session], method: Method) -> float:
+    """Of all but walks, counted or not. Most of a long break is left out, as it is of the index."""
+    trained = {sport.name for sport in method.sports if not sport.is_walk}
+    done = [
+        each.summary for each in sessions if each.summary and each.summary.sport in trained and not each.duplicate_of
+    ]
+    gaps_days = np.diff([summary.start_unix_s for summary in done]) / 86400
+    weeks = max(np.minimum(gaps_days, method.window_days).sum() / 7, 1)
+    return float(sum(summary.duration_s for summary in done) / 3600 / weeks)
+
+
+def too_fast_for(sport: Sport) -> Rejection:
+    return Rejection.NOT_A_WALK if sport.is_walk else Rejection.NOT_A_RUN
+
+
+def _screen(summary: Summary, decision: Decision | None, settings: Settings, method: Method) -> Verdict:
+    if decision and leaves_out(decision):
+        return Rejection.EXCLUDED, decision.note
     if summary.sport not in SPORTS:
         other = "the file does not say which sport" if summary.sport == UNKNOWN_SPORT else summary.sport
         return Rejection.OTHER_SPORT, other.replace("_", " ")
     sport, shortest_s = method.sports.named(summary.sport), method.faults.shortest_s
+    judged = not overrules(decision)  # what is missing cannot be overruled
     if sport.by_power:
         rules = {
-            Rejection.E_BIKE: summary.assisted,
+            Rejection.E_BIKE: judged and summary.assisted,
             Rejection.NO_HEART_RATE: not summary.mean_hr_bpm,
-            Rejection.ESTIMATED_POWER: summary.estimated_power,
+            Rejection.ESTIMATED_POWER: judged and summary.estimated_power,
             Rejection.NO_POWER: not summary.mean_power_w,
         }
     else:
+        treadmill = Rejection.TREADMILL_WALK if sport.is_walk else Rejection.TREADMILL
+        furthest_m = sport.fastest_mps * max(summary.duration_s, shortest_s)
         rules = {
-            Rejection.TREADMILL: summary.indoor and not settings.count_treadmill,
+            treadmill: judged and summary.indoor and not settings.count_treadmill,
             Rejection.NO_HEART_RATE: not summary.mean_hr_bpm,
             Rejection.NO_SPEED: not summary.distance_m,
-            Rejection.NOT_A_RUN: (summary.distance_m or 0) > sport.fastest_mps * max(summary.duration_s, shortest_s),
+            too_fast_for(sport): judged and (summary.distance_m or 0) > furthest_m,
         }
     rules[Rejection.CLOCK_NOT_SET] = not _clock_was_set(summary)
-    rules[Rejection.TOO_SHORT] = summary.duration_s < shortest_s
-    return next((rejection for rejection, applies in rules.items() if applies), None), ""
+    rules[Rejection.TOO_SHORT] = judged and summary.duration_s < shortest_s
+    return next(filter(rules.get, rules), None), ""
 
 
 def _clock_was_set(summary: Summary) -> bool:
     return _EARLIEST_START_UNIX_S < summary.start_unix_s < time.time() + _YEAR_S
 
 
-def _session(entry: LogEntry, start: datetime | None, rejection: Rejection | None, particulars: str) -> Session:
+def _session(
+    entry: LogEntry, start: datetime | None, rejection: Rejection | None, particulars: str, overruled: bool = False
+) -> Session:
     drops = entry.summary.segments["drop"] if entry.summary and rejection else _NO_MINUTES
     reason = reason_in_words(rejection, particulars)
-    return Session(entry.file, entry.summary, start, rejection, reason, entry.damage, drops, entry.duplicate_of)
+    return Session(
+        entry.file, entry.summary, start, rejection, reason, entry.damage, drops, entry.duplicate_of, overruled
+    )
 
 
 def _zone(name: str | None) -> tzinfo | None:

@@ -10,12 +10,12 @@ import numpy as np
 from wearable_vo2.arrays import Integers, median
 from wearable_vo2.athlete import Profile
 from wearable_vo2.errors import Flag
-from wearable_vo2.facts import Origin
 from wearable_vo2.method import CORRECTIONS, Method
 from wearable_vo2.model import level
-from wearable_vo2.model.calibration import calibrate
-from wearable_vo2.model.hr_max import hr_max_sd_bpm
-from wearable_vo2.model.scoring import Candidates, Scores, score_sessions
+from wearable_vo2.model.anchoring import Scale, body_on, scale_of
+from wearable_vo2.model.minutes import Candidates
+from wearable_vo2.model.scoring import Scores, score_sessions
+from wearable_vo2.model.sensors import SensorChange
 from wearable_vo2.model.sessions import Session, reason_in_words
 from wearable_vo2.model.window import Means, trailing_means
 from wearable_vo2.settings import Settings
@@ -45,61 +45,75 @@ class Trend(NamedTuple):
     sessions: dict[int, Session]  # the sport's own with their final verdicts, by position among all
     missing: list[str]  # the values without which its sessions give no estimate
     notes: list[str]
+    sensor_changes: Sequence[SensorChange]
+    means: Means
+    scale: Scale
+    covariance: Series  # of the learnt corrections, to go with the means' terms
 
-
-class _Level(NamedTuple):
-    log_scale: Series  # what turns a log index into log VO2max on each day
-    log_sd: float
-    notes: list[str]
+    def shared_variance(self, one: date, other: date) -> float:
+        """The part of two days' errors that is the same in both, and so cancels in the change between them."""
+        first, second = (self.means.terms[(day - self.days[0].date).days] for day in (one, other))
+        return float(first @ self.covariance @ second)
 
 
 def build_trend(
-    sport: Sport, sessions: Sequence[Session], days: Integers, profile: Profile, settings: Settings, method: Method
+    sport: Sport,
+    sessions: Sequence[Session],
+    days: Integers,
+    training_h_per_week: float,
+    profile: Profile,
+    settings: Settings,
+    method: Method,
 ) -> Trend:
     """`days` are the ordinals from the first workout of any sport to the last."""
-    positions, candidates = _candidates(sport, sessions, profile, method)
+    positions, candidates = _candidates(sport, sessions, profile, settings, method)
     scores = score_sessions(candidates)
-    counted = scores.counted
-    means = trailing_means(candidates.days[counted], scores.log_index[counted], scores.precision[counted], days, method)
-    missing = _missing_for(sport, profile) if counted.any() else []
-    scale = _Level(np.full(len(days), np.nan), math.nan, [])
-    if counted.any() and not missing:
-        scale = _level(candidates, scores, means, days, settings)
-    vo2max = np.exp(np.where(counted, scores.log_index + scale.log_scale[candidates.days - days[0]], np.nan))
+    unknown = np.full(len(days), np.nan)
+    means, scale, missing = Means(unknown, unknown, unknown, 0 * days, days, days < 0), Scale(unknown, unknown), []
+    if scores.counted.any():
+        means, missing = trailing_means(scores, candidates.days, days, method), _missing_for(sport, profile)
+        if not missing:
+            scale = scale_of(candidates, scores, training_h_per_week, means, days)
+    vo2max = np.exp(np.where(scores.counted, scores.log_index + scale.log_offset[candidates.days - days[0]], np.nan))
     scored = _scored([sessions[position] for position in positions], scores, vo2max)
     return Trend(
         _rows(sport, days, means, scale, method),
         dict(zip(positions, scored, strict=True)),
         missing,
-        _treadmill_notes(candidates, scores) + scale.notes,
+        [*_treadmill_notes(candidates, scores), *scale.notes],
+        scores.sensor_changes,
+        means,
+        scale,
+        scores.fit.covariance,
     )
 
 
-def body_on(profile: Profile, days: Integers | int, weight_kg: float | None = None) -> level.Body:
-    """What is known of the body on these days, at a fixed weight if one is given."""
-    bmi = None
-    if profile.weight_kg and profile.height_cm:
-        weights_kg = profile.weight_kg.over(days) if weight_kg is None else np.array(weight_kg)
-        bmi = level.body_mass_index(weights_kg, profile.height_cm.values[-1])
-    age_years = profile.age_years.over(days) if profile.age_years else None
-    hr_rest_bpm = None if profile.hr_rest_bpm.origin == Origin.ASSUMED else profile.hr_rest_bpm.over(days)
-    return level.Body(profile.sex, age_years, bmi, hr_rest_bpm)
+def least_cost(sport: Sport, profile: Profile, day: int, method: Method) -> float:
+    """Of a minute that counts, in ml/kg/min. What is a stroll to the young can be work to the old or heavy."""
+    if not sport.least_cost:
+        return 0.0
+    usual_vo2max = math.exp(level.log_general_prior(body_on(profile, day), method.level))
+    return min(sport.least_cost, method.faults.stroll_share * usual_vo2max)
 
 
 def _candidates(
-    sport: Sport, sessions: Sequence[Session], profile: Profile, method: Method
+    sport: Sport, sessions: Sequence[Session], profile: Profile, settings: Settings, method: Method
 ) -> tuple[list[int], Candidates]:
     """The sport's sessions that are still to be judged, and where each stands among all of them."""
     chosen = sorted(
-        (session.start.toordinal(), position, session.summary)
+        (session.start.toordinal(), position, session.summary, session.overruled)
         for position, session in enumerate(sessions)
-        if session.qualifies and session.start and session.summary and session.summary.sport == sport.name
+        if session.rejection is None and session.start and session.summary and session.summary.sport == sport.name
     )
-    ordinals, positions, summaries = zip(*chosen, strict=True) if chosen else ((), (), ())
-    days, weight_kg = np.array(ordinals, np.intp), _ANY_WEIGHT_KG
-    if profile.weight_kg and chosen:  # the long-run median, which a new weight leaves alone
-        weight_kg = median(profile.weight_kg.over(days[_long_run(days, method)]))
-    return list(positions), Candidates(sport, summaries, days, weight_kg, profile, method)
+    ordinals, positions, summaries, overruled = zip(*chosen, strict=True) if chosen else ((), (), (), ())
+    days, weight_kg, cost = np.array(ordinals, np.intp), _ANY_WEIGHT_KG, 0.0
+    if chosen:
+        cost = least_cost(sport, profile, ordinals[0], method)
+    if chosen and profile.long_run_weight_kg:  # that of the long run, which a new weight leaves alone
+        older = int(days.searchsorted(days[-1] - method.window_days, side="right"))
+        weight_kg = median(profile.long_run_weight_kg.over(days[: max(older, method.settled_sessions)]))
+    flags = np.array(overruled, bool)
+    return list(positions), Candidates(sport, summaries, days, flags, weight_kg, cost, profile, settings, method)
 
 
 def _missing_for(sport: Sport, profile: Profile) -> list[str]:
@@ -107,56 +121,8 @@ def _missing_for(sport: Sport, profile: Profile) -> list[str]:
     return [name for name, value in needed.items() if value is None]
 
 
-def _long_run(session_days: Integers, method: Method) -> slice:
-    """The latest window is left out where enough remain, or today's change would shift the level against itself."""
-    older = int(session_days.searchsorted(session_days[-1] - method.window_days, side="right"))
-    return slice(max(older, method.settled_sessions))
-
-
-def _level(candidates: Candidates, scores: Scores, means: Means, days: Integers, settings: Settings) -> _Level:
-    """Only the athlete's long-run index is drawn toward the prior, so that their changes around it pass through."""
-    sport, profile, method, counted = candidates.sport, candidates.profile, candidates.method, scores.counted
-    settled = _long_run(candidates.days[counted], method)
-    usual_index = float(np.average(scores.log_index[counted][settled], weights=scores.precision[counted][settled]))
-    if sport.by_power and profile.weight_kg:
-        body = body_on(profile, days, candidates.weight_kg)
-        per_kg = np.log(candidates.weight_kg / profile.weight_kg.over(days))
-    else:
-        body, per_kg = body_on(profile, days), np.zeros(len(days))
-    log_scale = level.log_vo2max(sport.name, usual_index, body, method.level) - usual_index + per_kg
-
-    is_unmeasured = settings.heart_rate_medication and not profile.hr_max_bpm.origin.is_stated
-    sd_bpm = method.errors.medicated_hr_max_sd_bpm if is_unmeasured else hr_max_sd_bpm(profile.hr_max_bpm.origin)
-    reserve_bpm = float(profile.hr_max_bpm.over(days[-1])) - profile.reserve_hr_rest_bpm
-    in_lab = level.log_sd_from_exercise(
-        sport.name, usual_index, body_on(profile, int(days[-1])), reserve_bpm, sd_bpm, method.level
-    )
-
-    tests, shown = [test for test in settings.lab_tests if test.sport == sport.name], _is_shown(means, method)
-    log_sd = math.hypot(in_lab, method.errors.field_sd)
-    anchor = calibrate(
-        tests, days[shown], (means.value + log_scale)[shown], means.variance[shown], log_sd, method.errors
-    )
-    too_far = f"no day within {method.errors.furthest_lab_days} days has an estimate"
-    notes: list[str] = [
-        Flag(f"The {sport.name} lab test of {test.day} is not used: {too_far}.", "unused_lab_test", "lab_tests")
-        for test in anchor.unused
-    ]
-    if is_unmeasured and len(anchor.unused) == len(tests):
-        text = (
-            f"The {sport.name} level is unreliable on heart-rate-lowering medication; changes still mean something. "
-            "Anchor it with a lab result, or a maximum heart rate measured on the medication."
-        )
-        notes.append(Flag(text, "medication", "hr_max_bpm"))
-    return _Level(log_scale + anchor.log_offset, anchor.log_sd, notes)
-
-
-def _is_shown(means: Means, method: Method) -> np.typing.NDArray[np.bool_]:
-    return means.sessions >= min(method.min_sessions, method.provisional_sessions)
-
-
-def _rows(sport: Sport, days: Integers, means: Means, scale: _Level, method: Method) -> list[TrendDay]:
-    vo2max = np.where(_is_shown(means, method), np.exp(means.value + scale.log_scale), np.nan)
+def _rows(sport: Sport, days: Integers, means: Means, scale: Scale, method: Method) -> list[TrendDay]:
+    vo2max = np.where(means.is_shown, np.exp(means.value + scale.log_offset), np.nan)
     spread = np.exp(level.Z_90 * np.sqrt(scale.log_sd**2 + means.variance))
     firm = means.sessions >= method.min_sessions
     columns = [
@@ -183,10 +149,11 @@ def _scored(sessions: Sequence[Session], scores: Scores, vo2max: Series) -> list
         strict=True,
     )
     scored = []
-    for at, (session, drops, *figures) in enumerate(results):
+    for at, (old, drops, kept, value, precision, factors) in enumerate(results):
         rejection, particulars = scores.rejections.get(at, (None, ""))
         reason = reason_in_words(rejection, particulars)
-        scored.append(Session(*session[:3], rejection, reason, session.damage, drops, "", *figures))
+        verdict = rejection, reason, old.damage, drops, "", old.overruled
+        scored.append(Session(old.file, old.summary, old.start, *verdict, kept, value, precision, factors))
     return scored
 
 
@@ -196,7 +163,7 @@ def _treadmill_notes(candidates: Candidates, scores: Scores) -> list[str]:
         return []
     nouns, offset = candidates.sport.nouns, scores.corrections["treadmill"][indoors[0]]
     text = f"Treadmill {nouns} count as recorded: no outdoor {nouns} of the same weeks show how far off they are."
-    if offset:
+    if len(indoors) < len(candidates.summaries):
         text = (
             f"Treadmill {nouns} are corrected by {np.expm1(offset):+z.1%}, to match outdoor {nouns} of the same weeks."
         )

@@ -1,50 +1,82 @@
-"""A robust, precision-weighted mean of the sessions in the window up to each day."""
+"""A robust, precision-weighted mean of the sessions in a window, and how far it can be trusted."""
 
 from typing import NamedTuple
 
 import numpy as np
 
-from wearable_vo2.arrays import Integers
+from wearable_vo2.arrays import Flags, Integers
 from wearable_vo2.method import Method
+from wearable_vo2.model.scoring import Scores
 from wearable_vo2.workout import Series
 
 _ROUNDS = 3
 
 
 class Means(NamedTuple):
-    """One entry a day; NaN where the window is empty."""
+    """One entry a day. A mean is that of the last day with a session, since nothing has been learnt after it."""
 
-    value: Series
+    value: Series  # NaN before the first session
     variance: Series
-    sessions: Integers
+    terms: Series  # of the sessions' circumstances: two days that share them share the error of their corrections
+    sessions: Integers  # in the window that ends on the day itself
+    made_on: Integers
+    is_shown: Flags  # it has enough sessions for a value
 
 
 def robust_weights(values: Series, precisions: Series, windows: Integers, method: Method) -> Series:
     """Each value's weight within its window, to which `windows` assigns it."""
-    weights, sds = precisions, precisions**-0.5
+    weights, limits = precisions, method.errors.full_weight_sds * precisions**-0.5
     for _ in range(_ROUNDS):
         means = np.bincount(windows, weights * values)[windows] / np.bincount(windows, weights)[windows]
-        weights = precisions / np.maximum(abs(values - means) / (method.errors.full_weight_sds * sds), 1)
+        weights = precisions / np.maximum(abs(values - means) / limits, 1)
     return weights
 
 
-def trailing_means(session_days: Integers, values: Series, precisions: Series, days: Integers, method: Method) -> Means:
-    """`session_days` and `days` are ordinals, in order."""
-    first = session_days.searchsorted(days - method.window_days, side="right")
-    count = session_days.searchsorted(days, side="right") - first
-    # A window changes only when a session enters or leaves, so most days repeat the day before.
-    changed = (np.diff(first, prepend=-1) != 0) | (np.diff(count, prepend=-1) != 0)
-    windows, members = _members_of(first[changed], count[changed])
+def trailing_means(scores: Scores, session_days: Integers, days: Integers, method: Method) -> Means:
+    """`session_days` and `days` are ordinals, in order. At least one session counts."""
+    errors, counted = method.errors, scores.counted
+    session_days, values, precisions = session_days[counted], scores.log_index[counted], scores.precision[counted]
+    ends = np.flatnonzero(np.diff(session_days, append=np.inf)) + 1
+    last_days = session_days[ends - 1]
+    firsts = session_days.searchsorted(last_days - method.window_days, side="right")
+    counts = ends - firsts
+    windows = np.arange(len(ends)).repeat(counts)
+    members = np.arange(len(windows)) + (ends - counts.cumsum())[windows]
     weights = robust_weights(values[members], precisions[members], windows, method)
+    total = np.bincount(windows, weights)
 
-    def daily_sum(terms: Series) -> Series:
-        return np.bincount(windows, terms, changed.sum()).astype(float)[changed.cumsum() - 1]
+    def mean(of_members: Series | Integers) -> Series:
+        return np.bincount(windows, weights * of_members) / total
 
-    total = np.where(count > 0, daily_sum(weights), np.nan)
-    return Means(daily_sum(weights * values[members]) / total, 1 / total, count)
+    value, ages = mean(values[members]), last_days[windows] - session_days[members]
+    misfit = total * mean((values[members] - value[windows]) ** 2)
+    variance = np.maximum((misfit + errors.prior_pairs) / (counts - 1 + errors.prior_pairs), 1) / total
+    variance += _spell_variance(np.sqrt(mean((ages - mean(ages)[windows]) ** 2)), scores.noise_factor, method)
+    variance += _thin_variance(value, variance, counts, ends.searchsorted(firsts, side="right") - 1, method)
+    summed = np.vstack([0 * scores.fit.sizes, (precisions[:, None] * scores.fit.terms[counted]).cumsum(axis=0)])
+    terms = (summed[ends] - summed[firsts]) / np.bincount(windows, precisions[members])[:, None]
+    variance += np.einsum("wi,wi->w", np.einsum("wi,ij->wj", terms, scores.fit.covariance), terms)
+
+    latest = last_days.searchsorted(days, side="right") - 1
+    idle_days = np.maximum(days - last_days[latest], 0)
+    in_window = session_days.searchsorted(days, "right") - session_days.searchsorted(days - method.window_days, "right")
+    held = np.where(latest < 0, np.nan, value[latest])
+    is_shown = in_window >= min(method.min_sessions, method.provisional_sessions)
+    stale = errors.idle_sd**2 * idle_days
+    return Means(held, variance[latest] + stale, terms[latest], in_window, last_days[latest], is_shown)
 
 
-def _members_of(first: Integers, count: Integers) -> tuple[Integers, Integers]:
-    """Ranges of positions, laid end to end: the range that each entry belongs to, and its position."""
-    ranges = np.arange(len(first)).repeat(count)
-    return ranges, np.arange(len(ranges)) + (first - (count.cumsum() - count))[ranges]
+def _spell_variance(sd_days: Series, noise_factor: float, method: Method) -> Series:
+    """A hot or tired week errs alike in all its sessions, which averages out only as they spread over more weeks."""
+    return noise_factor * method.errors.spell_sd**2 / (1 + sd_days / method.errors.spell_days)
+
+
+def _thin_variance(value: Series, variance: Series, counts: Integers, before: Integers, method: Method) -> Series:
+    """A few sessions far from the value before them may be a change, or just a few odd outings.
+
+    So the part of the gap that noise does not explain is in doubt, and less so with each further session.
+    `before` is the last window that shares no session, or -1.
+    """
+    doubt = np.maximum(1 - counts / method.settled_sessions, 0) * (before >= 0)
+    explained = method.errors.full_weight_sds**2 * (variance + variance[before])
+    return doubt**2 * np.maximum((value - value[before]) ** 2 - explained, 0)

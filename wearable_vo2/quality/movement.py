@@ -23,35 +23,40 @@ class Movement(NamedTuple):
     faults: dict[Drop, Flags]
 
 
-def by_speed(line: Timeline, speed_mps: Series, grade: Series, sport: Sport, rules: MinuteRules) -> Movement:
+def of_minutes(line: Timeline, speed_mps: Series, grade: Series, sport: Sport, rules: MinuteRules) -> Movement:
     """`speed_mps` is 0 where it is unknown."""
-    standing = speed_mps < rules.standing_mps
-    stopped = minute_means(lagged(standing, rules.recovery_lag_s))
-    walking = _is_walking(line, speed_mps, rules) & ~standing
-    walked = minute_means(lagged(walking, rules.recovery_lag_s))
+    if sport.by_power:
+        return _by_power(line, sport, rules)
     hilliness = lagged(abs(grade), rules.recovery_lag_s)
-    steepness = minute_means(hilliness)
-    saved_by_walking = walking * (1 - rules.walking_cost) * np.maximum(1 - hilliness / rules.no_saving_grade, 0)
-    felt = lagged(np.minimum(speed_mps, rules.fastest_step_mps) * (1 - saved_by_walking), sport.lag_s)
+    steepness, felt_grade = minute_means(hilliness), minute_means(lagged(grade, sport.lag_s))
+    standing = speed_mps < sport.standing_mps
+    stopped = minute_means(lagged(standing, rules.recovery_lag_s))
+    other_gait = (_is_running if sport.is_walk else _is_walking)(line, speed_mps, rules) & ~standing
+    strayed = minute_means(lagged(other_gait, rules.recovery_lag_s))
+    level_mps = np.minimum(speed_mps, rules.fastest_step_mps)
+    if not sport.is_walk:  # so that run-walk workouts count
+        level_mps *= 1 - other_gait * (1 - rules.walking_cost) * np.maximum(1 - hilliness / rules.no_saving_grade, 0)
+    felt = lagged(level_mps, sport.lag_s)
     work, change = _work_and_change(felt)
     unknown = minute_means(np.isnan(line.speed_mps) & line.recording) > rules.most_stopped
-    return Movement(
-        felt,
-        work,
-        climb=np.log(grade_factor(minute_means(lagged(grade, sport.lag_s)))),
-        unsteadiness=(steepness / rules.half_weight_grade) ** 2 + _unsteadiness(stopped + walked, change, sport),
-        faults={
-            Drop.STOP: (stopped > rules.most_stopped) & ~unknown,
-            Drop.NO_WORK: unknown,
-            Drop.GPS_JUMP: minute_means(speed_mps > rules.fastest_step_mps) > 0,
-            Drop.WALKING: (walked > rules.most_walked) | (work < rules.slowest_run_mps),
-            Drop.STEEP: steepness > rules.steepest_grade,
-            Drop.UNSTEADY: change > rules.most_work_change,
-        },
-    )
+    faults = {
+        Drop.STOP: (stopped > rules.most_stopped) & ~unknown,
+        Drop.NO_WORK: unknown,
+        Drop.GPS_JUMP: minute_means(speed_mps > rules.fastest_step_mps) > 0,
+        Drop.STEEP: steepness > sport.steepest_grade,
+        Drop.UNSTEADY: change > rules.most_work_change,
+    }
+    if sport.is_walk:
+        faults |= {Drop.RUNNING: strayed > rules.most_stopped, Drop.DOWNHILL: felt_grade < -rules.steepest_walk_down}
+    else:
+        faults[Drop.WALKING] = (strayed > rules.most_walked) | (work < rules.slowest_run_mps)
+    share_of_cost = 1 - sport.unloaded_cost / (sport.cost_per_work * work + sport.unloaded_cost + 1e-9)
+    climb = np.log1p((grade_factor(felt_grade, sport) - 1) * share_of_cost)
+    unsteadiness = (steepness / sport.half_weight_grade) ** 2 + _unsteadiness(stopped + strayed, change, sport)
+    return Movement(felt, work, climb, unsteadiness, faults)
 
 
-def by_power(line: Timeline, sport: Sport, rules: MinuteRules) -> Movement:
+def _by_power(line: Timeline, sport: Sport, rules: MinuteRules) -> Movement:
     power_w = np.fmax(line.power_w, 0) * line.recording
     spiking = power_w > rules.highest_step_power_w
     stopped = minute_means(lagged(~line.recording, rules.recovery_lag_s))
@@ -84,6 +89,10 @@ def _is_walking(line: Timeline, speed_mps: Series, rules: MinuteRules) -> Flags:
     slow_steps = line.cadence_rpm < rules.slowest_running_cadence_rpm
     by_cadence = slow_steps if shows_strides(line, rules) else slow_steps & (speed_mps < rules.fastest_walk_mps)
     return np.where(line.cadence_rpm > 0, by_cadence, speed_mps < rules.slowest_run_without_cadence_mps)
+
+
+def _is_running(line: Timeline, speed_mps: Series, rules: MinuteRules) -> Flags:
+    return (line.cadence_rpm > rules.fastest_walking_cadence_rpm) | (speed_mps > rules.fastest_walk_mps)
 
 
 def _work_and_change(felt: Series) -> tuple[Series, Series]:

@@ -23,6 +23,9 @@ class Drop(IntEnum):
     TOO_EASY = 14
     TOO_HIGH = 15
     OFF_LINE = 16
+    RUNNING = 17
+    DOWNHILL = 18
+    STROLL = 19
 
     @property
     def words(self) -> str:
@@ -39,6 +42,9 @@ _DROP_WORDS = {
     Drop.GPS_JUMP: "impossible speed",
     Drop.POWER_SPIKE: "power spike",
     Drop.WALKING: "walking",
+    Drop.RUNNING: "running",
+    Drop.DOWNHILL: "downhill",
+    Drop.STROLL: "too slow to tell",
     Drop.COASTING: "coasting",
     Drop.STEEP: "too steep",
     Drop.CADENCE_LOCK: "heart rate locked to cadence",
@@ -56,15 +62,26 @@ class Rejection(StrEnum):
     NO_WORKOUT = "no workout"
     DUPLICATE = "duplicate"
     EXCLUDED = "excluded by you"
-    OTHER_SPORT = "not a run or a ride"
+    OTHER_SPORT = "not a run, ride or walk"
     CLOCK_NOT_SET = "the device's clock was not set"
     TREADMILL = "treadmill run"
+    TREADMILL_WALK = "treadmill walk"
     E_BIKE = "e-bike ride"
     NO_HEART_RATE = "no heart rate"
     NO_SPEED = "no speed or distance"
     NO_POWER = "no power meter"
     ESTIMATED_POWER = "power is estimated, not metered"
     NOT_A_RUN = "too fast for a run"
+    NOT_A_WALK = "too fast for a walk"
     TOO_SHORT = "too short"
     TOO_FEW_MINUTES = "too few usable minutes"
+    FALSE_PULSE = "heart rate cannot be true"
     IMPLAUSIBLE = "far off your other sessions"
+
+    @property
+    def can_be_overruled(self) -> bool:
+        """Whether it is our judgement. Even so, a session needs one usable minute to count."""
+        return not self.name.startswith("NO_") and self.name not in _FACTS
+
+
+_FACTS = ("DUPLICATE", "EXCLUDED", "OTHER_SPORT", "CLOCK_NOT_SET")

@@ -119,20 +119,16 @@ def summarise(workout: Workout, filters: Filters = _SHIPPED) -> Summary:
 def _cut(line: Timeline, sport: Sport, rules: MinuteRules) -> tuple[Segments, float | None]:
     """The minutes, and the clean peak of heart rate if there is one."""
     speed_mps = np.fmax(line.speed_mps, 0) * line.recording
-    grade = grades(line.altitude_m, speed_mps)
-    moved = (
-        movement.by_power(line, sport, rules)
-        if sport.by_power
-        else movement.by_speed(line, speed_mps, grade, sport, rules)
-    )
+    grade = grades(line.altitude_m, speed_mps, rules)
+    moved = movement.of_minutes(line, speed_mps, grade, sport, rules)
     heart = pulse.of_minutes(line, moved.work_by_step, sport.on_foot, rules)
     minute_speed_mps, minute_grade = minute_means(speed_mps), minute_means(grade)
-    share = np.where(minute_grade > 0, rules.uphill_share, rules.downhill_share)
+    share = np.where(minute_grade > 0, sport.uphill_share, sport.downhill_share)
     columns = {
         "start_s": line.minute_starts_s,
         "hr_bpm": heart.hr_bpm,
         "speed_mps": minute_speed_mps,
-        "flat_speed_mps": minute_speed_mps * grade_factor(minute_grade) ** share,
+        "flat_speed_mps": minute_speed_mps * grade_factor(minute_grade, sport) ** share,
         "power_w": minute_means(line.power_w),
         "grade": minute_grade,
         "work": moved.work,
