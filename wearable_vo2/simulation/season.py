@@ -137,7 +137,7 @@ class Season(NamedTuple):
 
 WALKER = Season(
     first_vo2max=22.0,
-    last_vo2max=24.5,
+    last_vo2max=24.0,
     sports=("walking",),
     athlete=SimulatedAthlete("female", age_years=68, weight_kg=71.0, height_cm=162, hr_max_bpm=160, hr_rest_bpm=67),
 )
