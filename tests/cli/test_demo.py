@@ -55,3 +55,10 @@ def test_a_team_is_written_with_a_lab_that_reads_as_high_as_asked(run, tmp_path)
 def test_options_that_would_do_nothing_are_refused(run, options):
     result = run("demo", *options)
     assert (result.exit_code, "--team" in result.stderr) == (2, True)
+
+
+def test_the_walkers_range_holds_her_true_fitness_and_her_trend_its_rise(run):
+    days = list(csv.DictReader(run("demo", "--walker", "--format", "csv").stdout.splitlines()))
+    assert {day["sport"] for day in days} == {"walking"}
+    assert float(days[-1]["low"]) < 24 < float(days[-1]["high"])
+    assert float(days[-1]["vo2max"]) / float(days[-140]["vo2max"]) == pytest.approx(24 / 22, abs=0.04)

@@ -9,8 +9,8 @@ from wearable_vo2.errors import UnreadableError
 from wearable_vo2.limits import MAX_SAMPLES, MAX_WORKOUT_DAYS
 from wearable_vo2.readers import climate, distance
 from wearable_vo2.readers.sensors import NO_SENSORS, Sensors
-from wearable_vo2.readers.sports import WALKING, Activity, evident_sport
-from wearable_vo2.sports import RUNNING
+from wearable_vo2.readers.sports import Activity, evident_sport
+from wearable_vo2.sports import RUNNING, WALKING
 from wearable_vo2.workout import UNKNOWN_SPORT, Series, Workout
 
 Channel = Literal[
@@ -40,7 +40,7 @@ _POSSIBLE: dict[Channel, tuple[float, float]] = {
 }
 _POSSIBLE_UNIX_S = (_DAY_S, 7_258_118_400)  # 1970 to 2200
 _LARGEST_UTC_OFFSET_S = 14 * 3600
-_MOST_STRIDES_RPM = {RUNNING.name: 125, WALKING: 92}
+_MOST_STRIDES_RPM = {RUNNING.name: 125, WALKING.name: 92}
 _LEAST_STRETCH_SHARE = 0.02
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from wearable_vo2.arrays import median
-from wearable_vo2.sports import CYCLING, RUNNING
+from wearable_vo2.sports import CYCLING, RUNNING, WALKING
 from wearable_vo2.workout import UNKNOWN_SPORT, Series
 
 
@@ -19,7 +19,6 @@ class Activity(NamedTuple):
     unsaid: bool = False  # the file has no word for its sport, not even "other"
 
 
-WALKING = "walking"
 _STRAVA_CODES = {"1": "ride", "4": "hike", "9": "run", "10": "walk", "16": "swim", "17": "virtual ride", "18": "ebike"}
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 _INDOOR = re.compile(r"\b(indoor|treadmill|virtual|trainer|spin|stationary|laufband)")
@@ -37,7 +36,7 @@ _SPORT_WORDS = {
     "handcycling": r"hand ?(cycl|bik)(e|ing)",
     "other": r"\w*(skat|kayak|canoe|paddl|snow|surfing|sail|climb|golf|soccer|tennis|yoga|wheelchair|elliptical)\w*"
     r"|aqua\w*|water (running|jogging|walking)",
-    WALKING: rf"walk(ing)?|gehen|spazier\w+|wandel\w+|marche|caminar|caminata|camminata|{_HIKES}",
+    WALKING.name: rf"walk(ing)?|gehen|spazier\w+|wandel\w+|marche|caminar|caminata|camminata|{_HIKES}",
     RUNNING.name: r"(trail|virtual|indoor|ultra)?run(ning)?|jog(ging)?|treadmill|lauf(en|band)?|hardlopen|correr|corsa",
     CYCLING.name: r"(virtual|ebike)?ride|(bi|indoor)?cycl(e|ing)|(e|road|mountain)?bik(e|ing)|e?mtb|cyclocross|gravel"
     r"|spin(ning)?|pedelec|radfahren|fietsen|ciclismo",
@@ -57,7 +56,7 @@ def activity_named(name: str) -> Activity:
     words = " ".join(_WORD.findall(_STRAVA_CODES.get(name.strip(), name[:100]))).lower()
     for sport, pattern in _SPORT_WORDS.items():
         if re.search(rf"\b({pattern})\b", words):
-            is_hike = sport == WALKING and re.search(rf"\b({_HIKES})\b", words)
+            is_hike = sport == WALKING.name and re.search(rf"\b({_HIKES})\b", words)
             flags = _INDOOR.search(words), _ASSISTED.search(words), is_hike, is_race(words)
             return Activity(sport, *map(bool, flags))
     return Activity(race=is_race(words), unsaid=not name.strip() or is_race(words))
@@ -92,7 +91,7 @@ def evident_sport(time_s: Series, distance_m: Series, cadence: Series | None, ha
             walks = np.searchsorted(_WALKING_CADENCE, median(cadence[cadence > 0])) % 2 == 1
         else:
             walks = unsaid and _WALKING_MPS[0] <= usual <= _WALKING_MPS[1]
-        return WALKING if walks and is_steady else UNKNOWN_SPORT
+        return WALKING.name if walks and is_steady else UNKNOWN_SPORT
     if unsaid and is_steady and usual <= _RUNNING_MPS[1]:
         return RUNNING.name
     return CYCLING.name if unsaid and usual > _FASTEST_RUNNING_MPS and has_power else UNKNOWN_SPORT

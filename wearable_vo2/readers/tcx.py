@@ -7,8 +7,9 @@ import numpy as np
 from wearable_vo2.readers.reading import Reading
 from wearable_vo2.readers.samples import build_workout, indoors_unless_located
 from wearable_vo2.readers.sensors import GARMIN, Sensors, short_hash, watch_named, watch_numbered
-from wearable_vo2.readers.sports import WALKING, activity_named
+from wearable_vo2.readers.sports import activity_named
 from wearable_vo2.readers.xml_points import Dialect, Track, numbers, parse
+from wearable_vo2.sports import WALKING
 from wearable_vo2.workout import UNKNOWN_SPORT, Workout
 
 _TCX = Dialect(
@@ -44,7 +45,7 @@ def _workout(track: Track) -> Workout | None:
     activity = activity_named(track.element.get("Sport", ""))
     if activity.sport == UNKNOWN_SPORT:  # TCX has only Running, Biking and Other; Polar adds its own name for it
         named = activity_named(track.element.findtext("{*}Training/{*}Plan/{*}Name") or "")
-        activity = named if named.sport == WALKING else activity
+        activity = named if named.sport == WALKING.name else activity
     return build_workout(
         track.samples,
         indoors_unless_located(activity, track.samples.channels),

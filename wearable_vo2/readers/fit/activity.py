@@ -20,8 +20,8 @@ from wearable_vo2.readers.fit.profile import (
 from wearable_vo2.readers.fit.records import read_samples
 from wearable_vo2.readers.reading import Reading, check_workout_count
 from wearable_vo2.readers.samples import Samples, build_workout, indoors_unless_located
-from wearable_vo2.readers.sports import WALKING, Activity, is_race
-from wearable_vo2.sports import CYCLING, RUNNING
+from wearable_vo2.readers.sports import Activity, is_race
+from wearable_vo2.sports import CYCLING, RUNNING, WALKING
 from wearable_vo2.workout import UNKNOWN_SPORT
 
 _OTHER_FILES: dict[float | None, str] = {
@@ -39,14 +39,14 @@ _SPORTS: dict[float, str] = {
     _GENERIC: UNKNOWN_SPORT,
     1: RUNNING.name,
     2: CYCLING.name,
-    11: WALKING,
-    _HIKING: WALKING,
+    11: WALKING.name,
+    _HIKING: WALKING.name,
     _E_BIKING: CYCLING.name,
 }
 _INDOOR_SUB_SPORTS: dict[float | None, str] = {
     **dict.fromkeys((1, 45), RUNNING.name),
     **dict.fromkeys((5, 6), CYCLING.name),
-    27: WALKING,
+    27: WALKING.name,
 }
 # Filed under cycling, running or walking, but done with the arms.
 _ARM_SUB_SPORTS: dict[float | None, str] = {12: "handcycling", 88: "handcycling", 86: "wheelchair", 87: "wheelchair"}
