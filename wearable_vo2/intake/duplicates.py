@@ -95,7 +95,9 @@ def _may_be_simultaneous(one: Summary, other: Summary, hr_gap: float) -> bool:
     if (one.watch, one.watch_id) != (other.watch, other.watch_id):
         return True
     if one.watch_id and not one.watch_id.startswith("model "):
-        return hr_gap < 0.01
+        short, long = sorted((one, other), key=lambda summary: summary.elapsed_s)
+        overhang_s = max(long.start_unix_s - short.start_unix_s, _end_unix_s(short) - _end_unix_s(long))
+        return overhang_s <= _SHIFT_SLACK_S and hr_gap < 0.01  # a copy that was cropped
     # Files with no serial number that are sampled alike: the later began from rest while the earlier was at work.
     earlier, later = sorted((one, other), key=lambda summary: summary.start_unix_s)
     lead_s = later.start_unix_s - earlier.start_unix_s
