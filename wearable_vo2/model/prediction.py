@@ -16,7 +16,7 @@ from wearable_vo2.model import level
 from wearable_vo2.model.index import log_index, oxygen_cost, reserve_used
 from wearable_vo2.profile_values import stated_facts
 from wearable_vo2.quality.work import grade_factor
-from wearable_vo2.sports import Sport
+from wearable_vo2.sports import WALKING, Sport
 
 _STAGE_HR = Measure("a stage's heart rate", "bpm", HR_REST.lowest, HR_MAX.highest)
 _STAGE_GRADE = Measure("a stage's grade", "%", -45, 45)
@@ -124,7 +124,7 @@ def _efforts(
     person: Person, stages: Sequence[Stage], stated: str | None, hr_max_bpm: float, hr_rest_bpm: float, method: Method
 ) -> list[_Effort]:
     rules, speeds_kmh = method.level.stages, [stage.speed_kmh for stage in stages if stage.speed_kmh]
-    is_walked = stated == "walking" or (
+    is_walked = stated == WALKING.name or (
         speeds_kmh and min(speeds_kmh) < rules.slowest_run_kmh and max(speeds_kmh) < rules.fastest_walk_kmh
     )
     efforts = []
@@ -151,8 +151,9 @@ def _work_of(stage: Stage, person: Person, runs_from_kmh: float, method: Method)
         raise InputError("a stage needs a speed or a power above 0")
     speed_mps, grade, rules = stage.speed_kmh / 3.6, stage.grade_pct / 100, method.level.stages
     if stage.speed_kmh < runs_from_kmh:
-        return _walking(method), speed_mps * max(1 + rules.walking_per_grade * grade, rules.cheapest_walk)
-    return method.sports.running, speed_mps * (float(grade_factor(np.array([grade]))[0]) if grade else 1)
+        return method.sports.walking, speed_mps * max(1 + rules.walking_per_grade * grade, rules.cheapest_walk)
+    running = method.sports.running
+    return running, speed_mps * (float(grade_factor(np.array([grade]), running)[0]) if grade else 1)
 
 
 def _usable_efforts(efforts: list[_Effort], method: Method) -> tuple[list[_Effort], list[Flag]]:
@@ -173,8 +174,3 @@ def _usable_efforts(efforts: list[_Effort], method: Method) -> tuple[list[_Effor
     if usable and not hard_enough:
         flags.append(Flag("every stage is easier than those that the model was fitted on", level.UNTESTED))
     return hard_enough or usable, flags
-
-
-def _walking(method: Method) -> Sport:
-    stand_in = method.sports.running._replace(name="walking", cost_per_work=6.0, unloaded_cost=2.3)
-    return getattr(method.sports, "walking", stand_in)

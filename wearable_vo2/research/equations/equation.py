@@ -11,7 +11,7 @@ from wearable_vo2.method.level import Assumptions
 from wearable_vo2.model.level import Z_90
 from wearable_vo2.model.prediction import Stage
 from wearable_vo2.research.predictor import Estimate, Formula
-from wearable_vo2.sports import CYCLING
+from wearable_vo2.sports import CYCLING, WALKING
 from wearable_vo2.tables.columns import label_of
 from wearable_vo2.tables.record import Record
 
@@ -89,7 +89,7 @@ class Subject:
         return _ASSUMED.hr_max_bpm(self.age)
 
     def walks(self, speed_kmh: float) -> bool:
-        return self.record.text("sport") == "walking" or speed_kmh < _FASTEST_WALK_KMH
+        return self.record.text("sport") == WALKING.name or speed_kmh < _FASTEST_WALK_KMH
 
     def submaximal_stages(self) -> list[Stage]:
         """Those in which heart rate rises in line with work."""
