@@ -48,3 +48,12 @@ def test_a_break_and_a_weight_share_one_sentence():
     weights = [Facts(day(number), weight_kg=kg) for number, kg in ((0, 70), (120, 76))]
     sentence = why(analysis_of(steady_runs() + slower, PROFILE._replace(weight_kg=None), saved=tuple(weights)))
     assert "went 6 weeks without a run (to 6 May 2024) and your weight rose from 70 kg to 76 kg" in sentence
+
+
+def test_a_new_watch_is_named_with_its_day():
+    slower = [
+        run(number, speed_mps=3.0 if number < 135 else 2.5, watch="Pace 3", watch_id="b")
+        for number in range(100, 176, 2)
+    ]
+    sentence = why(analysis_of(steady_runs(98, watch="Fenix 5", watch_id="a") + slower))
+    assert "10 Apr 2024 brought a new watch (Pace 3)" in sentence

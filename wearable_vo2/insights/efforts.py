@@ -40,17 +40,18 @@ class Efforts(NamedTuple):
     @classmethod
     def of(cls, analysis: Analysis, sport: str) -> "Efforts":
         """Of every workout but those excluded, whether or not it counts toward VO2max."""
+        by_power = SPORTS[sport].by_power
         chosen = [
             (session, summary.packed_efforts, session.start.toordinal(), summary.race, summary.shows_strides)
             for session in analysis.whole.sessions
             if (summary := session.summary) and summary.sport == sport and summary.packed_efforts
             if session.start and session.rejection not in _LEFT_OUT
-            if not (summary.estimated_power or summary.assisted if SPORTS[sport].by_power else summary.indoor)
+            if not (summary.estimated_power or summary.assisted if by_power else summary.indoor)
         ]
         sessions, packed, days, flagged, strides = zip(*chosen, strict=True) if chosen else [()] * 5
         table, owner = effort_table(packed)
         time_s, work, hr_bpm = (table[name].astype(float) for name in ("time_s", "work", "hr_bpm"))
-        by_power = SPORTS[sport].by_power
+        hr_bpm[np.array([each.rejection is Rejection.FALSE_PULSE for each in sessions], bool)[owner]] = np.nan
         score = work * (time_s >= _SHORTEST_AEROBIC_S) if by_power else daniels.vdot(work * time_s, time_s)
         best = np.zeros(len(sessions))
         np.maximum.at(best, owner, score)

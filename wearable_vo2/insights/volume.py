@@ -8,7 +8,7 @@ from typing import NamedTuple
 from wearable_vo2.analysis import Analysis
 from wearable_vo2.quality.reasons import Rejection
 
-NOT_DONE = frozenset((Rejection.DUPLICATE, Rejection.NOT_A_RUN, Rejection.CLOCK_NOT_SET))
+NOT_DONE = frozenset((Rejection.DUPLICATE, Rejection.NOT_A_RUN, Rejection.NOT_A_WALK, Rejection.CLOCK_NOT_SET))
 
 
 class Week(NamedTuple):

@@ -53,6 +53,7 @@ def why_changed(analysis: Analysis, sport: str, change: Change | None, display: 
         *_training(diary, SPORTS[sport], first, last, window_days, display),
         *_breaks(diary, SPORTS[sport], change, last, window_days),
         *_weight(analysis, first, last),
+        *_sensors(analysis, sport, first, last),
     ]
     if not clauses:
         return ""
@@ -90,6 +91,12 @@ def _weight(analysis: Analysis, first: date, last: date) -> Iterator[str]:
         if abs(new / old - 1) >= _LARGE_WEIGHT_CHANGE:
             old_words, new_words = (measure_in_words(kg, "kg", analysis.settings.units) for kg in (old, new))
             yield f"your weight {_moved(old, new)} from {old_words} to {new_words}"
+
+
+def _sensors(analysis: Analysis, sport: str, first: date, last: date) -> Iterator[str]:
+    changes = [change for change in analysis.sensor_changes if change.sport == sport and first < change.day <= last]
+    if changes:
+        yield f"{words.day(changes[-1].day)} brought {changes[-1].words}"
 
 
 def _moved(old: float, new: float) -> str:
