@@ -131,6 +131,12 @@ def test_the_range_narrows_with_the_evidence():
     assert [time.slowest_s / time.time_s - 1 for time in times] == pytest.approx([0.12, 0.065, 0.043], abs=0.003)
 
 
+def test_a_marathon_is_not_judged_by_its_pace_before_the_wall():
+    speed_mps = np.where(np.arange(225 * 60 + 1) < 150 * 60, 3.5, 2.4)
+    marathon = replace(run(0, 225, hr_bpm=(170, 174)), speed_mps=speed_mps, distance_m=speed_mps.cumsum())
+    assert race_times(analysis_of([marathon]), "marathon")[0].time_s == pytest.approx(224 * 60, abs=60)
+
+
 def test_only_long_races_are_slowed_by_light_training():
     five, ten, half, marathon = (time.slowing for time in race_times(analysis_of(steady_runs())))
     assert five == ten == 0 < half < marathon < 0.08

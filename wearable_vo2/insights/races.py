@@ -42,7 +42,7 @@ _SLOWING_SHARES = (0.0, 0.25, 1.0)
 class Basis(StrEnum):
     RACE = "race"  # entered, or marked as one in its file
     EFFORT = "best effort"
-    EASY_RUNS = "easy runs"  # no effort was hard, and there is no trend either
+    EASY_RUNS = "easy runs"  # no effort was hard, and the trend gives no faster time
     TREND = "trend"
 
 
@@ -196,11 +196,11 @@ class RaceForm:
         efforts = self._efforts
         long_enough = efforts.distance_m >= SHORT_COURSE * min(self._rules.shortest_m, distance_m)
         efforts = efforts.where(long_enough) if long_enough.any() else efforts
-        values = (
-            np.log(efforts.score)
-            + self._carried(efforts.day)
-            - sum(self._fading(efforts.day, efforts.distance_m, distance_m))
-        )
+        if distance_m > _LONG_DISTANCES_M[1]:  # a marathon's early splits hide how it ended
+            full = efforts.distance_m >= SHORT_COURSE * distance_m
+            efforts = efforts.where(full | ~np.isin(efforts.session, efforts.session[full]))
+        by_age, by_distance = self._fading(efforts.day, efforts.distance_m, distance_m)
+        values = np.log(efforts.score) + self._carried(efforts.day) - by_age - by_distance
         order = np.lexsort((-values, efforts.session))
         best = order[np.diff(efforts.session[order], prepend=-1) > 0]
         best = best[np.argsort(-values[best], kind="stable")]
@@ -244,9 +244,8 @@ class RaceForm:
         trend_days, vo2max, sessions = self._trend
         change = np.log(vo2max[-1] / np.interp(days, trend_days, vo2max))
         firmness = np.minimum(np.interp(days, trend_days, sessions), sessions[-1]) / self._analysis.method.min_sessions
-        return (self._rules.trend_share * firmness.clip(max=1) * change).clip(
-            -self._rules.most_loss, self._rules.most_gain
-        )
+        carried = self._rules.trend_share * firmness.clip(max=1) * change
+        return carried.clip(-self._rules.most_loss, self._rules.most_gain)
 
     def _fading(self, days: Integers | int, from_m: Series | float, to_m: float) -> tuple[Series, Series]:
         """What an effort loses with its age and the breaks since, and with its distance from the race's."""

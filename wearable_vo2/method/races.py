@@ -22,7 +22,7 @@ class RaceRules(NamedTuple):
     believed_power: Annotated[float, "times the better rides around it", "chosen: more is a stuck meter"] = 2.0
 
     shortest_m: Annotated[float, "m", "chosen: shorter efforts show speed and GPS error"] = 3000.0
-    last_days: Annotated[int, "days", "chosen: most runners race in some season of each year"] = 365
+    last_days: Annotated[int, "days", "chosen: a year, and room for a yearly race to move"] = 380
     trend_share: Annotated[float, "of the trend's change", "chosen: performance moves less than the trend"] = 0.5
     most_gain: Annotated[float, "share", "chosen: a greater gain would show in new efforts"] = 0.04
     most_loss: Annotated[float, "share", "chosen: a loss shows in no effort, so more is let through"] = 0.10
