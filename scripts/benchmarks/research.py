@@ -9,7 +9,7 @@ import numpy as np
 
 from benchmarks.measuring import Sizes, Table, measure
 from wearable_vo2.research.monitoring.drift import drift_by_centre
-from wearable_vo2.research.monitoring.ledger import Entry, Pair, Status
+from wearable_vo2.research.monitoring.ledger import Pair, SavedEstimate, Status
 from wearable_vo2.research.predictor import Estimate
 from wearable_vo2.research.simulation import simulated_cohort
 from wearable_vo2.tables.record import Record
@@ -57,6 +57,8 @@ def _share_flagged(people: int, shift: float) -> float:
     errors = np.random.default_rng(0).normal(0, _ERROR_SD, (_CENTRES, people))
     errors[:, -(people // 3) :] += shift
     estimate = Estimate(45, None, None, "")
-    entries = [Entry(number, Record(str(number), {}), "model", estimate, Status.USUAL) for number in range(people)]
+    entries = [
+        SavedEstimate(number, Record(str(number), {}), "model", estimate, Status.USUAL) for number in range(people)
+    ]
     centres = (list(map(Pair, entries, measured)) for measured in (estimate.vo2max - errors).tolist())
     return sum(drift_by_centre(pairs)[0].is_flagged for pairs in centres) / _CENTRES

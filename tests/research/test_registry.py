@@ -1,6 +1,7 @@
 import json
 import shutil
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
@@ -81,9 +82,43 @@ def test_the_first_stored_format_still_opens():
     assert (len(overview(home).pairs), len(overview(home).queue)) == (5, 1)
 
 
-@pytest.mark.parametrize(("content", "cause"), [(json.dumps({"format": 2}), "newer wearable-vo2"), ("{", "damaged")])
+@pytest.mark.parametrize(("content", "cause"), [(json.dumps({"format": 99}), "newer wearable-vo2"), ("{", "damaged")])
 def test_a_newer_or_damaged_file_is_refused_clearly(train_quickly, home, content, cause):
     train_quickly()
     (home / "research" / "models" / "v1" / "card.json").write_text(content)
     with pytest.raises(InputError, match=cause):
         Registry().cards()
+
+
+def test_a_kill_at_any_write_of_the_first_version_leaves_it_promoted_or_absent(train_quickly, monkeypatch, tmp_path):
+    card, model = train_quickly(), Registry().load(1)
+    for writes in range(5):
+        registry, left = Registry(tmp_path / str(writes)), iter(range(writes))
+        with monkeypatch.context() as patch, suppress(StopIteration):
+            patch.setattr("os.fsync", lambda _, left=left: next(left))
+            patch.setattr(registry_module, "remove_drafts", lambda _: None)
+            registry.add(card, model, promote=True)
+        assert (registry.numbers(), registry.promoted()) in (([], None), ([1], 1))
+        registry.add(card, model, promote=True)
+        assert registry.promoted() == 1
+
+
+def test_a_first_model_that_lost_weight_and_height_is_not_promoted(run, save):
+    rows = [
+        {key: value for key, value in row.items() if key not in ("weight_kg", "height_cm")}
+        | {"weight": round(row["weight_kg"] * 2.2), "height": round(row["height_cm"] / 2.54)}
+        for row in simulated_cohort(150)
+    ]
+    result = run("train", save(rows), "--candidates", "ols")
+    assert "v1 is not promoted: it learnt without weight and height" in result.stderr
+    assert Registry().promoted() is None
+    assert "learnt without weight" in run("models", "promote", "v1").stderr
+
+
+def test_only_a_version_that_beats_the_shipped_model_takes_its_place(train_quickly):
+    rows = simulated_cohort(150)
+    as_shipped = [row | {"vo2max": each.vo2max} for row, each in zip(rows, predict_rows(rows).rows, strict=True)]
+    weak = train_quickly(as_shipped)
+    assert ("does not beat the shipped model" in weak.shortcomings[0], Registry().promoted()) == (True, None)
+    assert (train_quickly().shortcomings, Registry().promoted()) == ((), 2)
+    assert ("v2" in [each.other for each in train_quickly(seed=1).comparisons], Registry().promoted()) == (True, 2)

@@ -33,7 +33,7 @@ def models_command(ctx: click.Context, output_format: Format, home: Path | None)
 @bench_home_option
 def list_command(output_format: Format, home: Path | None) -> None:
     """List the versions with their test results."""
-    from wearable_vo2.report.research.clinic import VERSION_COLUMNS, version_rows
+    from wearable_vo2.report.research.clinic import VERSION_COLUMNS, model_in_words, version_rows
     from wearable_vo2.research.registry import Registry
 
     registry = Registry(home)
@@ -42,6 +42,8 @@ def list_command(output_format: Format, home: Path | None) -> None:
         write_rows(VERSION_COLUMNS, version_rows(cards, registry.promoted()), output_format, sys.stdout)
     if not cards:
         note("No model is trained yet. `train TABLE` makes one, and `models simulate FOLDER` writes tables to try.")
+    elif registry.promoted():
+        note(f"`models rollback` would go back to {model_in_words(registry.before_promoted())}.")
 
 
 @models_command.command("show")
@@ -61,23 +63,25 @@ def show_command(version: str, output_format: Format, home: Path | None) -> None
 @bench_home_option
 def promote_command(version: str, home: Path | None) -> None:
     """Make a version the one in use."""
+    from wearable_vo2.report.research.clinic import promotion_caution
     from wearable_vo2.research.registry import Registry
 
     registry = Registry(home)
     registry.promote(number := registry.number_of(version))
     click.echo(f"v{number} is promoted.")
+    if caution := promotion_caution(registry.card(number)):
+        note(caution)
 
 
 @models_command.command("rollback")
 @bench_home_option
 def rollback_command(home: Path | None) -> None:
     """Undo the last promotion. No version is deleted."""
+    from wearable_vo2.report.research.clinic import rolled_back_to
     from wearable_vo2.research.registry import Registry
 
     number = Registry(home).roll_back()
-    click.echo(
-        f"v{number} is promoted again." if number else "No version is promoted now, so the shipped model is used."
-    )
+    click.echo(rolled_back_to(number))
 
 
 @models_command.command("simulate")
@@ -85,6 +89,7 @@ def rollback_command(home: Path | None) -> None:
 def simulate_command(folder: Path) -> None:
     """Write two tables of made-up people to try every command on."""
     import shlex
+    import subprocess
 
     from wearable_vo2.research.simulation import simulated_cohort, simulated_follow_up
 
@@ -95,7 +100,8 @@ def simulate_command(folder: Path) -> None:
     for path, rows in tables.items():
         with path.open("x", encoding="utf-8", newline="") as file:
             write_rows(list(rows[0]), [list(row.values()) for row in rows], "csv", file)
-    cohort, follow_up, home = (printable(shlex.quote(str(path))) for path in (*tables, folder))
+    quoted = subprocess.list2cmdline if sys.platform == "win32" else shlex.join
+    cohort, follow_up, home = (printable(quoted([str(path)])) for path in (*tables, folder))
     click.echo("These people are simulated. --home keeps what you make of them apart from your own models.\n")
     for step in (f"predict {cohort}", f"validate {cohort}", f"train {cohort}", f"monitor add {follow_up}"):
         click.echo(f"  wearable-vo2 {step} --home {home}")

@@ -6,8 +6,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
-from wearable_vo2.cli.feedback import note
-from wearable_vo2.errors import Flag
+from wearable_vo2.cli.feedback import note, with_remedy
 
 if TYPE_CHECKING:
     from wearable_vo2.tables.record import Problem
@@ -50,12 +49,7 @@ def tell(path: Path, notes: Iterable[str], problems: Iterable["Problem"]) -> Non
     from wearable_vo2.tables.record import problem_lines
 
     for line in (*problem_lines(problems), *notes):
-        note(f"{path.name}: {with_option(line)}")
-
-
-def with_option(remark: str) -> str:
-    """A remark, and the option that it concerns if it is a Flag that has one."""
-    return f"{remark} See --{remark.field}." if isinstance(remark, Flag) and remark.field else remark
+        note(f"{path.name}: {with_remedy(line)}")
 
 
 def _home_of_any_level(ctx: click.Context, param: click.Parameter, home: Path | None) -> Path | None:

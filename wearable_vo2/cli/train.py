@@ -4,10 +4,10 @@ from typing import Any
 
 import click
 
-from wearable_vo2.cli.feedback import note, progress_bar
+from wearable_vo2.cli.feedback import note, progress_bar, with_remedy
 from wearable_vo2.cli.models import show_card
 from wearable_vo2.cli.options import format_option, home_option
-from wearable_vo2.cli.table_options import NO_TABLE_HINT, Command, table_options, tell, where_option, with_option
+from wearable_vo2.cli.table_options import NO_TABLE_HINT, Command, table_options, tell, where_option
 from wearable_vo2.report.tabular import Format
 
 
@@ -50,6 +50,7 @@ def train_command(
     TABLE is what `validate` reads. Fifteen regressors compete by cross-validation on 80 % of the people; the winner is
     tested once on the other 20 %, and stored as a numbered version for `predict --model`.
     """
+    from wearable_vo2.report.research.clinic import verdict
     from wearable_vo2.research.cohort import read_cohort
     from wearable_vo2.research.registry import Registry
     from wearable_vo2.research.training.card import TrainingSettings
@@ -63,6 +64,8 @@ def train_command(
         card, notes = train(cohort, TrainingSettings(**chosen), home, progress)
     show_card(card, output_format, home)
     for line in notes:
-        note(with_option(line))
-    promotion = "" if Registry(home).promoted() == card.number else f" `models promote {card.name}` promotes it."
+        note(with_remedy(line))
+    is_promoted = Registry(home).promoted() == card.number
+    promotion = "" if is_promoted else f" `models promote {card.name}` promotes it."
+    note(verdict(card, is_promoted=is_promoted))
     note(f"Stored as {card.name}: `predict TABLE --model {card.name}` applies it.{promotion}")

@@ -1,4 +1,4 @@
-"""Numbered versions of trained models, and which of them is promoted. A stored version never changes.
+"""Numbered versions of trained models, and which of them is promoted. A version changes only to forget a person.
 
 research/models/v1/card.json     written last, so a version without one does not exist
                   /tests.json    what it was made from, which is enough to fit it again
@@ -7,19 +7,31 @@ research/models/promotions.json  the promoted versions in order, the current one
 """
 
 import re
-from collections.abc import Mapping
+import shutil
+from collections.abc import Callable, Mapping
 from functools import lru_cache
+from itertools import filterfalse
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from wearable_vo2.errors import InputError
-from wearable_vo2.home.folder import write_atomically
 from wearable_vo2.research.predictor import PROMOTED
-from wearable_vo2.research.storage import bench_folder, bench_lock, read_document, record_from, write_document
+from wearable_vo2.research.storage import (
+    bench_folder,
+    bench_lock,
+    read_document,
+    record_from,
+    remove_drafts,
+    write_document,
+)
 from wearable_vo2.research.training.card import Card, Tests, card_from
+from wearable_vo2.saving import write_atomically
+from wearable_vo2.tables.record import Record
 
 if TYPE_CHECKING:
     from wearable_vo2.research.training.model import TrainedModel
+
+_FEWEST_TESTS_TO_FIT = 10
 
 
 class Registry:
@@ -54,35 +66,68 @@ class Registry:
         return read_document(self._version(number) / "tests.json", _tests_from)
 
     def load(self, number: int) -> "TrainedModel":
-        return _load(self._version(number), (self._version(number) / "card.json").stat().st_mtime_ns)
+        return _load(self._version(number), (self._version(number) / "tests.json").stat().st_mtime_ns)
 
-    def add(self, card: Card, model: "TrainedModel") -> Card:
-        """Store the next version. The very first is promoted."""
+    def people(self) -> set[str]:
+        return {person for number in self.numbers() for person in self.tests(number).people}
+
+    def add(self, card: Card, model: "TrainedModel", *, promote: bool = False) -> Card:
+        """Store the next version. `promote` holds only if its parent, or else no version, is still the promoted one."""
         from wearable_vo2.research.training.candidates import pipeline_bytes
 
         pipeline = pipeline_bytes(model.pipeline)
         with bench_lock(self._home):
-            numbered = card._replace(number=max([0, *self.numbers(), *self._promotions()]) + 1)
+            promotions = self._promotions()
+            numbered = card._replace(number=max([0, *self.numbers()]) + 1)
             folder = self._version(numbered.number)
-            write_document(folder / "tests.json", model.tests)
-            write_atomically(folder / "model.skops", pipeline)
-            write_document(folder / "card.json", numbered)
-            if numbered.number == 1:
-                write_document(self._promotions_file, [1])
+            try:
+                write_document(folder / "tests.json", model.tests)
+                write_atomically(folder / "model.skops", pipeline)
+                # Before the card, so that the version and its promotion come to exist in one step.
+                is_promoted = promote and self.promoted() == card.parent
+                write_document(self._promotions_file, promotions + [numbered.number] * is_promoted)
+                write_document(folder / "card.json", numbered)
+            finally:
+                remove_drafts(self._home)
         return numbered
+
+    def forget(self, is_theirs: Callable[[Record], bool]) -> None:
+        """Take someone's tests out of each version and fit it again, since an imputer holds them too.
+
+        The lock must be held. A kill leaves a version that refits itself on use.
+        """
+        for number in self.numbers():
+            folder, card, (training, test, out_of_fold) = self._version(number), self.card(number), self.tests(number)
+            kept = [at for at, record in enumerate(training) if not is_theirs(record)]
+            tests = Tests(
+                [training[at] for at in kept], list(filterfalse(is_theirs, test)), [out_of_fold[at] for at in kept]
+            )
+            if not (erased := len(training) + len(test) - len(tests.training) - len(tests.test)):
+                continue
+            if len(kept) < _FEWEST_TESTS_TO_FIT:
+                shutil.rmtree(folder)
+                continue
+            from wearable_vo2.research.training.candidates import pipeline_bytes, stored_or_refitted
+
+            if len(kept) < len(training):
+                (folder / "model.skops").unlink(missing_ok=True)
+            write_document(folder / "tests.json", tests)
+            pipeline = stored_or_refitted(folder / "model.skops", card, tests.training)
+            write_atomically(folder / "model.skops", pipeline_bytes(pipeline))
+            write_document(folder / "card.json", card._replace(erased_tests=card.erased_tests + erased))
 
     def promoted(self) -> int | None:
         return next(reversed(self._promotions()), None)
 
-    def promote(self, number: int, *, in_place_of: int | None = None) -> bool:
-        """With `in_place_of`, promote only if that version is still the promoted one. Returns whether it was done."""
+    def before_promoted(self) -> int | None:
+        """Where a rollback leads. None is the shipped model."""
+        return next(reversed(self._promotions()[:-1]), None)
+
+    def promote(self, number: int) -> None:
         self.card(self.number_of(str(number)))
         with bench_lock(self._home):
-            if in_place_of not in (None, self.promoted()):
-                return False
             if self.promoted() != number:
                 write_document(self._promotions_file, [*self._promotions(), number])
-        return True
 
     def roll_back(self, *, only_from: int | None = None) -> int | None:
         """Undo the last promotion, which must be of `only_from` if given. Returns the version promoted now, if any."""
@@ -95,8 +140,10 @@ class Registry:
             return self.promoted()
 
     def _promotions(self) -> list[int]:
-        exists = self._promotions_file.exists()
-        return read_document(self._promotions_file, lambda numbers: list(map(int, numbers))) if exists else []
+        if not self._promotions_file.exists():
+            return []
+        existing, stored = self.numbers(), read_document(self._promotions_file, lambda names: list(map(int, names)))
+        return [number for number in stored if number in existing]
 
     def _version(self, number: int) -> Path:
         return self._folder / f"v{number}"

@@ -1,18 +1,19 @@
 """The bench's files in the home: JSON that carries a format version, written atomically, changed under one lock."""
 
 import json
+import shutil
 from collections.abc import Callable, Mapping
+from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Any, TypeVar
 
-from filelock import BaseFileLock, FileLock
-
 from wearable_vo2.errors import InputError
-from wearable_vo2.home.folder import home_folder, write_atomically
+from wearable_vo2.home.folder import home_folder
 from wearable_vo2.model.prediction import Stage
+from wearable_vo2.saving import locked, write_atomically
 from wearable_vo2.tables.record import Record
 
-FORMAT = 1
+FORMAT = 2  # 1 had no history in the ledger, and no comparisons on a card
 
 Stored = TypeVar("Stored")
 
@@ -21,11 +22,18 @@ def bench_folder(home: Path | None) -> Path:
     return home_folder(home) / "research"
 
 
-def bench_lock(home: Path | None) -> BaseFileLock:
-    """Held briefly for each change, across threads and processes. Readers need none, and a kill releases it."""
-    folder = bench_folder(home)
-    folder.mkdir(parents=True, exist_ok=True, mode=0o700)
-    return FileLock(folder / ".lock")
+def bench_lock(home: Path | None) -> AbstractContextManager[None]:
+    """Held for each change, across threads and processes. Readers need none."""
+    return locked(bench_folder(home) / ".lock")
+
+
+def remove_drafts(home: Path | None) -> None:
+    """What a kill left half written, which may hold anyone's values. The lock must be held."""
+    for draft in bench_folder(home).rglob(".*.part"):
+        draft.unlink()
+    for folder in bench_folder(home).glob("models/v*"):
+        if folder.name[1:].isdecimal() and not (folder / "card.json").exists():
+            shutil.rmtree(folder)
 
 
 def write_document(path: Path, content: object) -> None:
@@ -33,8 +41,12 @@ def write_document(path: Path, content: object) -> None:
 
 
 def read_document(path: Path, parse: Callable[[Any], Stored]) -> Stored:
+    return parse_document(path, path.read_bytes(), parse)
+
+
+def parse_document(path: Path, content: bytes, parse: Callable[[Any], Stored]) -> Stored:
     try:
-        document = json.loads(path.read_bytes())
+        document = json.loads(content)
         if document["format"] > FORMAT:
             raise InputError(f"{path} was written by a newer wearable-vo2; upgrade to read it")
         return parse(document["content"])
@@ -44,13 +56,15 @@ def read_document(path: Path, parse: Callable[[Any], Stored]) -> Stored:
 
 def plain(value: Any) -> Any:
     """Named tuples as JSON objects, so that what is stored does not depend on the order of fields."""
+    if not isinstance(value, tuple | list | dict):
+        return value
     if isinstance(value, Record):
         return {"id": value.id, "values": value.values, "stages": plain(value.stages)}
     if hasattr(value, "_asdict"):
         value = value._asdict()
-    if isinstance(value, Mapping):
+    if isinstance(value, dict):
         return {name: plain(item) for name, item in value.items()}
-    return list(map(plain, value)) if isinstance(value, list | tuple) else value
+    return list(map(plain, value))
 
 
 def record_from(document: Mapping[str, Any]) -> Record:

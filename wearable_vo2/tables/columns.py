@@ -100,6 +100,7 @@ TEST_COLUMNS = (
 # What a study publishes of a test in place of the person's workouts.
 STUDY_COLUMNS = (
     Column("index", "", Measure("fitness index", "ml/kg/min", 5, 200)),
+    Column("long_run_index", "", Measure("long-run fitness index", "ml/kg/min", 5, 200)),
     Column("precision", "", Measure("precision", "", 1e-9, 1e9)),
     Column("sessions", "", Measure("number of sessions", "", 0, 10_000)),
     Column("hr_reserve", "", Measure("heart rate reserve", "bpm", 20, 200, BEAT_UNITS)),

@@ -53,10 +53,10 @@ def table_from_rows(rows: Iterable[Mapping[str, object]]) -> Table:
 
 
 def _read(source: TableSource, titles: Titles, sheet: str | None) -> Table:
-    is_file = isinstance(source, str | PathLike)
-    path = Path(source if is_file else "DataFrame")
+    path = Path(source) if isinstance(source, str | PathLike) else Path("DataFrame")
     try:
-        (_, header), *lines = read_grid(path, titles.likeness, sheet) if is_file else frame_grid(source)
+        grid = read_grid(path, titles.likeness, sheet) if isinstance(source, str | PathLike) else frame_grid(source)
+        (_, header), *lines = grid
         headings = titles.headings(header)
         if not any(heading.column for heading in headings):
             raise InputError("no row has known column titles, such as id, sex and age", "no_known_columns", "column")

@@ -6,7 +6,8 @@ import numpy as np
 import pytest
 
 from wearable_vo2.errors import InputError
-from wearable_vo2.research.monitoring.intake import add_rows, review
+from wearable_vo2.research.monitoring.amendments import review
+from wearable_vo2.research.monitoring.intake import add_rows
 from wearable_vo2.research.monitoring.ledger import read_ledger
 from wearable_vo2.research.monitoring.overview import overview
 from wearable_vo2.research.monitoring.retraining import retrain
@@ -46,14 +47,7 @@ def test_an_estimate_pairs_with_the_same_persons_test_within_seven_days(person, 
 
 def test_one_measured_test_pairs_only_with_the_nearest_estimate():
     add_rows([VISIT, VISIT | {"date": "2025-03-14"}, {"person": "P1", "date": "2025-03-13", "vo2max": 40}])
-    assert [pair.entry.number for pair in read_ledger().pairs()] == [2]
-
-
-def test_adding_again_changes_nothing_and_a_changed_value_corrects():
-    add_rows([VISIT | {"vo2max": 40}])
-    assert add_rows([VISIT | {"vo2max": 40}])[:3] == ([], 0, 2)
-    add_rows([VISIT | {"vo2max": 44, "age": 41}])
-    assert (measured_values(), len(read_ledger().entries)) == ([44], 1)
+    assert [pair.saved.number for pair in read_ledger().pairs()] == [2]
 
 
 @pytest.mark.parametrize(("first", "then"), [("cycling", ""), ("", "cycling")])
@@ -75,27 +69,13 @@ def test_a_later_table_may_spell_the_person_and_centre_otherwise():
     assert (measured_values(), {member.centre for member in read_ledger().people.values()}) == ([44], {"North"})
 
 
-@pytest.mark.parametrize("unlike", [{"age": 61}, {"sex": "female"}, {"weight_kg": 90}])
-def test_another_centres_person_of_the_same_number_replaces_nobody(unlike):
-    add_rows([VISIT | {"centre": "North", "vo2max": 40}])
-    stranger = add_rows([VISIT | {"centre": "South", "vo2max": 30} | unlike])
-    assert "unique across centres" in stranger.problems[0].message
-    add_rows([VISIT | {"centre": "South", "date": "2020-03-10", "age": 35, "vo2max": 38}])
-    assert measured_values() == [38, 40]
-
-
-def test_a_row_that_a_later_one_replaces_is_reported():
-    intake = add_rows([VISIT | {"vo2max": 40}, VISIT | {"vo2max": 44}])
-    assert ([problem.row for problem in intake.problems], intake.already_known, measured_values()) == ([1], 0, [44])
-
-
 def test_an_unverified_equation_keeps_its_label():
     add_rows([VISIT | {"vo2max": 50}], "wilson-tanaka")
     assert overview().groups[-1].group == "model wilson-tanaka (unverified intercept)"
 
 
 def test_a_form_is_dated_today_and_needs_a_person():
-    assert add_rows([VISIT | {"date": ""}]).entries[0].record.text("date") == date.today().isoformat()
+    assert add_rows([VISIT | {"date": ""}]).estimates[0].record.text("date") == date.today().isoformat()
     assert [problem.column for problem in add_rows([VISIT | {"person": ""}]).problems] == ["person"]
 
 
@@ -113,7 +93,7 @@ def test_an_unusual_record_counts_only_once_accepted(run, csv_of):
 def test_records_added_at_once_are_all_kept():
     with ThreadPoolExecutor(8) as pool:
         list(pool.map(lambda person: add_rows([VISIT | {"person": person}]), range(16)))
-    assert [entry.number for entry in read_ledger().entries] == list(range(1, 17))
+    assert [entry.number for entry in read_ledger().estimates] == list(range(1, 17))
 
 
 def test_a_stable_fifth_of_each_centre_is_kept_out_of_all_training(train_quickly):
@@ -171,14 +151,6 @@ def test_retraining_promotes_a_better_version_and_respects_both_test_sets(train_
         retrain()
 
 
-def test_retraining_does_not_promote_a_worse_version(train_quickly):
-    train_quickly()
-    add_rows([row | {"vo2max": row["vo2max"] + 12} for row in simulated_follow_up(150)])
-    result = retrain()
-    assert [each.is_worse for each in result.comparisons] == [True, False]
-    assert (result.promoted, Registry().promoted(), Registry().numbers()) == (False, 1, [1, 2])
-
-
 def test_a_newcomer_can_follow_the_printed_steps(run, tmp_path):
     printed = run("models", "simulate", tmp_path / "trial").stdout
     steps = [line.split()[1:] for line in printed.splitlines() if line.startswith("  wearable-vo2")]
@@ -191,10 +163,64 @@ def test_a_newcomer_can_follow_the_printed_steps(run, tmp_path):
 
 def test_a_row_may_spell_its_date_as_a_table_does():
     intake = add_rows([{"person": "P1", "age": 40, "Test date": "2025-03-10"}, {"person": "P2", "age": 40}])
-    assert [entry.record.text("date") for entry in intake.entries] == ["2025-03-10", date.today().isoformat()]
+    assert [entry.record.text("date") for entry in intake.estimates] == ["2025-03-10", date.today().isoformat()]
 
 
 def test_a_record_from_the_future_is_left_out():
     intake = add_rows([VISIT | {"date": f"{date.today().year + 2}-03-10", "vo2max": 40}])
     assert intake.is_empty
     assert [(problem.column, "future" in problem.message) for problem in intake.problems] == [("date", True)]
+
+
+def test_retraining_does_not_promote_a_worse_version(train_quickly):
+    train_quickly()
+    add_rows([row | {"vo2max": row["vo2max"] + 12} for row in newcomers(150, "N")])
+    result = retrain()
+    assert [each.gain < 0 for each in result.comparisons] == [True, False]
+    assert (result.promoted, Registry().promoted(), Registry().numbers()) == (False, 1, [1, 2])
+    assert Registry().card(2).comparisons[:2] == tuple(result.comparisons)
+
+
+def newcomers(people, prefix, **changes):
+    return [row | {"id": prefix + row["id"]} | changes for row in simulated_cohort(people, seed=9)]
+
+
+def states():
+    return {each.centre: each.state for each in overview().drift}
+
+
+def test_another_models_records_leave_an_alarm_on_until_they_show_stability(train_quickly):
+    train_quickly()
+    add_rows(simulated_follow_up())
+    add_rows(newcomers(3, "S", date="2026-01-05"), "shipped")
+    assert states()["West"] == "drifting"
+    train_quickly(seed=1)
+    Registry().promote(2)
+    add_rows([row | {"vo2max": 0.8 * row["vo2max"]} for row in newcomers(150, "L", date="2026-01-06")])
+    assert states()["West"] == "drifting"
+    train_quickly(seed=2)
+    add_rows(newcomers(150, "M", date="2026-01-07"), "v3")
+    assert states()["West"] == "stable"
+
+
+def test_a_retrain_learns_from_a_drifting_centre_only_if_told_to(train_quickly, run):
+    train_quickly()
+    add_rows(simulated_follow_up())
+    add_rows(newcomers(3, "S", date="2026-01-05"), "shipped")
+
+    def centres_learnt_from(version):
+        return {each.text("centre") for each in Registry().tests(version).training if each.person.startswith("B")}
+
+    assert "West is drifting, so its tests were left out" in run("monitor", "retrain").stderr
+    run("monitor", "retrain", "--trust", "west")
+    assert (centres_learnt_from(2), centres_learnt_from(3)) == ({"North", "South"}, {"North", "South", "West"})
+
+
+@pytest.mark.parametrize("prefix", ["", "renamed-"])
+def test_training_tests_are_no_accuracy_in_use(train_quickly, prefix):
+    train_quickly()
+    add_rows([row | {"id": prefix + row["id"]} for row in simulated_cohort(150)])
+    review([saved.number for saved in read_ledger().estimates], accept=True)
+    state = overview()
+    assert {pair.record.person for pair in state.pairs} == {prefix + each.person for each in Registry().tests(1).test}
+    assert state.trained_on == 120

@@ -2,16 +2,17 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 from wearable_vo2.report.cells import Row
-from wearable_vo2.report.html import Figure
 from wearable_vo2.report.research import words
+from wearable_vo2.report.research.records import values_in_words
 from wearable_vo2.report.research.rows import GROUP_COLUMNS, group_row
 from wearable_vo2.report.research.words import with_interval
 from wearable_vo2.research.cohort import ESTIMATED_TARGET
-from wearable_vo2.research.groups import ALL, SMALL_GROUP
-from wearable_vo2.research.monitoring.ledger import Entry
+from wearable_vo2.research.metrics import ALL, SMALL_GROUP
 from wearable_vo2.research.monitoring.overview import Overview, overview
+from wearable_vo2.research.predictors import SHIPPED
 from wearable_vo2.research.registry import Registry
 from wearable_vo2.research.training.card import Card
 
@@ -27,7 +28,7 @@ VERSION_COLUMNS = (
     "monitoring_rmse",
     "cohort",
 )
-QUEUE_COLUMNS = ("record", "person", "centre", "date", "model", "vo2max", "status", "why")
+COMPARISON_COLUMNS = ("on", "tests", "against", "its RMSE", "this version's")
 
 
 def monitoring_rows(overview: Overview) -> list[Row]:
@@ -53,13 +54,35 @@ def version_rows(cards: Sequence[Card], promoted: int | None) -> list[Row]:
     ]
 
 
-def queue_rows(entries: Sequence[Entry]) -> list[Row]:
-    return list(map(_queue_row, entries))
+def comparison_rows(card: Card) -> list[Row]:
+    """On its own training tests, a version is judged by cross-validation."""
+    return [
+        (each.test_set, each.tests, each.other, round(each.other_rmse, 2), round(each.rmse, 2))
+        for each in card.comparisons
+    ]
 
 
-def _queue_row(entry: Entry) -> Row:
-    visit, estimate = map(entry.record.text, ("person", "centre", "date")), entry.estimate
-    return (entry.number, *visit, entry.model, round(estimate.vo2max, 1), entry.status, "; ".join(estimate.flags))
+def model_in_words(number: int | None) -> str:
+    return f"v{number}" if number else f"the {SHIPPED} model"
+
+
+def verdict(card: Card, *, is_promoted: bool) -> str:
+    """What became of a version that was just trained."""
+    if is_promoted:
+        return f"{card.name} beats {model_in_words(card.parent)}, and is promoted."
+    if card.shortcomings:
+        return f"{card.name} is not promoted: {'; '.join(card.shortcomings)}."
+    if card.parent:
+        return f"{card.name} is not promoted, because v{card.parent} was replaced while it was being trained."
+    return f"{card.name} is not promoted, because another version is in use."
+
+
+def promotion_caution(card: Card) -> str:
+    return f"When {card.name} was trained, it fell short: {'; '.join(card.shortcomings)}." if card.shortcomings else ""
+
+
+def rolled_back_to(number: int | None) -> str:
+    return f"v{number} is promoted again." if number else "No version is promoted now, so the shipped model is used."
 
 
 def card_facts(card: Card) -> dict[str, str]:
@@ -77,6 +100,7 @@ def card_facts(card: Card) -> dict[str, str]:
         "90 % range": f"held {card.inside_range:.0%} of the final test's measured values",
         "Monitoring": "",
         "Made": f"{card.created[:10]}, seed {card.settings.seed}, scikit-learn {card.scikit_learn}",
+        "Erased since": f"{card.erased_tests:,} of its tests" if card.erased_tests else "",
         "Parent": f"v{card.parent}" if card.parent else "",
     }
     if rival:
@@ -86,9 +110,9 @@ def card_facts(card: Card) -> dict[str, str]:
     return {label: text for label, text in facts.items() if text}
 
 
-def dashboard_context(home: Path | None = None) -> dict[str, object]:
+def dashboard_context(home: Path | None = None, state: Overview | None = None) -> dict[str, object]:
     """For dashboard.html, whose blocks are there for the web app's forms."""
-    registry, state = Registry(home), overview(home)
+    registry, state = Registry(home), state or overview(home)
     return {
         "words": words,
         "small_group": SMALL_GROUP,
@@ -96,11 +120,14 @@ def dashboard_context(home: Path | None = None) -> dict[str, object]:
         "overview": state,
         "cards": registry.cards()[::-1],
         "promoted": registry.promoted(),
+        "before_promoted": model_in_words(registry.before_promoted()),
+        "promotion_caution": promotion_caution,
+        "values_in_words": values_in_words,
         "over_time_figure": _over_time_figure,
     }
 
 
-def _over_time_figure(overview: Overview, figure: str, title: str) -> Figure:
+def _over_time_figure(overview: Overview, figure: str, title: str) -> dict[str, Any]:
     """One of the accuracy figures by period, for everyone and for each centre."""
     periods = [
         {each.group: each.accuracy.figures.get(figure) for each in groups} for groups in overview.periods.values()

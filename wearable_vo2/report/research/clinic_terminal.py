@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import TextIO
 
-from wearable_vo2.report.research.clinic import card_facts
+from wearable_vo2.report.research.clinic import COMPARISON_COLUMNS, card_facts, comparison_rows
 from wearable_vo2.report.research.terminal import (
     SMALL_NOTE,
     figure_cells,
@@ -13,7 +13,7 @@ from wearable_vo2.report.research.terminal import (
     print_heading,
 )
 from wearable_vo2.report.terminal import console, print_table
-from wearable_vo2.research.groups import GroupResult
+from wearable_vo2.research.metrics import GroupResult
 from wearable_vo2.research.monitoring.overview import Overview
 from wearable_vo2.research.training.card import Card
 
@@ -23,6 +23,9 @@ _BRIEF = {"bias": "bias", "rmse": "RMSE", "mape": "MAPE %", "see": "SEE", "r2": 
 def print_card(card: Card, out: TextIO, *, is_promoted: bool) -> None:
     print_heading(card.name + " (promoted)" * is_promoted, out, first=True)
     print_facts(card_facts(card), out)
+    if card.comparisons:
+        print_heading("Against other predictors", out)
+        print_table(COMPARISON_COLUMNS, comparison_rows(card), out)
     print_heading("Candidates", out)
     print_table(
         ("candidate", "cross-validated RMSE"), [(name, round(e, 2)) for name, e in card.leaderboard.items()], out
@@ -37,6 +40,8 @@ def print_overview(overview: Overview, out: TextIO) -> None:
         f"{overview.estimates:,} estimates, {len(overview.pairs):,} of them paired with a measured test.\n"
         f"People kept out of training: {overview.reserved_people:,}. Waiting for review: {len(overview.queue):,}."
     )
+    if overview.trained_on:
+        console(out).print(f"Left out, since their own model had learnt from them: {overview.trained_on:,} more pairs.")
     if not overview.pairs:
         print_aside("`monitor add TABLE` takes in estimates and measured tests.", out)
         return

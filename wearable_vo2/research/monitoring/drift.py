@@ -1,12 +1,12 @@
 """Whether a centre's errors have changed: its latest pairs against its earlier ones, from the same model."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from statistics import NormalDist, fmean, median, variance
 from typing import NamedTuple
 
-from wearable_vo2.research.groups import ALL, centre_group
-from wearable_vo2.research.monitoring.ledger import Pair, split_pairs
+from wearable_vo2.research.metrics import ALL, centre_group
+from wearable_vo2.research.monitoring.ledger import Pair
 
 NO_CENTRE = "no centre"
 FEWEST_PEOPLE = 15  # on each side of the comparison
@@ -17,13 +17,14 @@ _Z_LIMIT = NormalDist().inv_cdf(1 - 0.001)
 _SMALLEST_SHIFT = 1.5  # ml/kg/min; less is within what two lab tests of one person differ by
 _SMALLEST_WIDENING = 1.3
 _SMALLEST_BIAS = 3.0
+_WORST_FIRST = ("drifting", "biased", "stable", "too few")
 
 
 class Drift(NamedTuple):
     centre: str
     model: str
     people: int
-    state: str  # "drifting", "biased", "stable" or "too few"
+    state: str  # one of _WORST_FIRST
     detail: str
 
     @property
@@ -37,14 +38,42 @@ class Drift(NamedTuple):
 
 def drift_by_centre(pairs: Sequence[Pair]) -> list[Drift]:
     """`pairs` are oldest first."""
-    centres = split_pairs(pairs, lambda pair: pair.entry.record.text("centre") or NO_CENTRE)
+    centres = split_pairs(pairs, centre_of)
     return [_drift(centre, members) for centre, members in centres.items()]
 
 
+def centre_of(pair: Pair) -> str:
+    return pair.saved.record.text("centre") or NO_CENTRE
+
+
+def split_pairs(pairs: Sequence[Pair], name_of: Callable[[Pair], str]) -> dict[str, list[Pair]]:
+    parts: dict[str, list[Pair]] = {}
+    for pair in pairs:
+        parts.setdefault(name_of(pair), []).append(pair)
+    return dict(sorted(parts.items()))
+
+
 def _drift(centre: str, pairs: Sequence[Pair]) -> Drift:
+    """Models err differently, so each is judged apart. An alarm holds until a later model's pairs are stable."""
+    ends = {pair.saved.model: at for at, pair in enumerate(pairs)}
+
+    def by(model: str, first: int = 0) -> Drift:
+        return _drift_of_model(centre, model, [pair for pair in pairs[first:] if pair.saved.model == model])
+
+    latest_first = sorted(ends, key=lambda model: -ends[model])
+    holding = [
+        by(model)
+        for at, model in enumerate(latest_first)
+        if not any(by(later, ends[model]).state == "stable" for later in latest_first[:at])
+    ]
+    return min(holding, key=lambda drift: _WORST_FIRST.index(drift.state))
+
+
+def _drift_of_model(centre: str, model: str, pairs: Sequence[Pair]) -> Drift:
     """A person counts once, by their latest pair, since their errors are alike."""
-    model = pairs[-1].entry.model
-    latest = {pair.entry.record.person: pair.error for pair in reversed(pairs) if pair.entry.model == model}
+    latest: dict[str, float] = {}
+    for pair in reversed(pairs):
+        latest.setdefault(pair.saved.record.person, pair.error)
     errors = list(latest.values())[::-1]
     if len(errors) < 2 * FEWEST_PEOPLE:
         return Drift(centre, model, len(errors), "too few", f"needs {2 * FEWEST_PEOPLE} people with a measured test")

@@ -1,61 +1,119 @@
 """Whom a new record belongs to, among the people that monitoring knows."""
 
-from collections.abc import Iterable, Sequence
+import math
+from collections import defaultdict
+from collections.abc import Iterable
 from datetime import date, timedelta
 
-from wearable_vo2.research.monitoring.ledger import Ledger, day_of
+from wearable_vo2.research.monitoring.ledger import (
+    PAIRING_DAYS,
+    Ledger,
+    MeasuredTest,
+    Saved,
+    SavedEstimate,
+    day_number,
+    day_of,
+    standing,
+)
 from wearable_vo2.tables.cells import Spellings
 from wearable_vo2.tables.record import Problem, Record
 
+BODY = ("sex", "age", "weight_kg", "height_cm")
+
 _DAYS_A_YEAR = 365.25
 _AGE_SLACK_YEARS = 2
+_HEIGHT_SLACK_CM = 5
+_GROWN_AT_YEARS = 20
+_WEIGHT_SLACK_KG = 8  # within a week
 
 
 def identified(records: Iterable[Record], ledger: Ledger, others: Iterable[str]) -> tuple[list[Record], list[Problem]]:
     """The records that have a date and a person, spelt as before, and why the rest are left out."""
-    known = [*(entry.record for entry in ledger.entries), *ledger.measurements]
+    known = [saved.record for saved in ledger.all_estimates] + [test.record for test in ledger.all_tests]
     people = Spellings([*(record.person for record in known), *others])
     centres = Spellings(record.text("centre") for record in known)
-    earliest = {entry.record.person: entry.record for entry in reversed(ledger.entries)}
     latest_day = date.today() + timedelta(days=1)  # a centre further east may be a day ahead
     accepted, problems = [], []
     for record in records:
-        if lacking := _lacking(record):
-            problems += _untold(record, lacking)
-            continue
-        if day_of(record) > latest_day:
+        if lacking := [
+            name for name, has in {"person": record.is_named, "date": record.has("date")}.items() if not has
+        ]:
+            told = {problem.column for problem in record.problems}
+            problems += [
+                Problem(record.row, name, f"monitoring needs a {name}") for name in lacking if not told & {"", name}
+            ]
+        elif day_of(record) > latest_day:
             problems.append(Problem(record.row, "date", f"{day_of(record)} is in the future"))
-            continue
-        centre = {"centre": centres.usual(record.text("centre"))} if record.has("centre") else {}
-        named = record._replace(values={**record.values, **centre, "person": people.usual(record.person)})
-        if _is_someone_else(named, earliest.setdefault(named.person, named)):
-            message = "another centre has someone else under this name; make each person unique across centres"
-            problems.append(Problem(record.row, "person", message))
         else:
-            accepted.append(named)
+            centre = {"centre": centres.usual(record.text("centre"))} if record.has("centre") else {}
+            accepted.append(record._replace(values={**record.values, **centre, "person": people.usual(record.person)}))
     return accepted, problems
 
 
-def _lacking(record: Record) -> list[str]:
-    return [column for column, has in {"person": record.is_named, "date": record.has("date")}.items() if not has]
+class CaseNotes:
+    """One pseudonym's records that were not taken back, to be found by day."""
+
+    def __init__(self) -> None:
+        self._days: dict[int, list[SavedEstimate | MeasuredTest]] = {}
+        self._latest_with: dict[str, Record] = {}  # for each measure of the body
+
+    def add(self, saved: SavedEstimate | MeasuredTest) -> None:
+        self._days.setdefault(day_number(saved.record), []).append(saved)
+        if isinstance(saved, MeasuredTest) and not saved.record.has("vo2max"):  # a removed test describes nobody
+            gone = [test.record for test in self.around(saved.record, MeasuredTest) if test.slot == saved.slot]
+            self._latest_with = {column: old for column, old in self._latest_with.items() if old not in gone}
+        self._latest_with |= {column: saved.record for column in BODY if saved.record.has(column)}
+
+    def around(self, record: Record, kind: type[Saved], days: int = 0) -> list[Saved]:
+        """Those of its day, or within so many days of it, superseded or not."""
+        day = day_number(record)
+        near = (self._days.get(other, ()) for other in range(day - days, day + days + 1) if self._days)
+        return [saved for own in near for saved in own if isinstance(saved, kind)]
+
+    def unlike(self, record: Record) -> str:
+        """How the record differs from this person, if it must be someone else's."""
+        if not self._days:
+            return ""
+        near = [saved.record for saved in standing(self.around(record, SavedEstimate, PAIRING_DAYS))]
+        near += [test.record for test in standing(self.around(record, MeasuredTest, PAIRING_DAYS))]
+        return next(filter(None, (_unlike(record, old) for old in (*near, *self._latest_with.values()))), "")
 
 
-def _untold(record: Record, lacking: Sequence[str]) -> list[Problem]:
-    told = {problem.column for problem in record.problems}
+def case_notes(ledger: Ledger, people: Iterable[str]) -> dict[str, CaseNotes]:
+    wanted = set(people)
+    notes: dict[str, CaseNotes] = defaultdict(CaseNotes)
+    live: list[SavedEstimate | MeasuredTest] = [*ledger.live(ledger.all_estimates), *ledger.live(ledger.all_tests)]
+    for saved in sorted((each for each in live if each.record.person in wanted), key=lambda each: each.addition):
+        notes[saved.record.person].add(saved)
+    return notes
+
+
+def changed_columns(new: Record, old: Record) -> list[str]:
+    """Those that both give, with other values."""
     return [
-        Problem(record.row, column, f"monitoring needs a {column}") for column in lacking if not told & {"", column}
+        column
+        for column, value in new.values.items()
+        if (was := old.values.get(column, value)) != value
+        and not (isinstance(value, float) and isinstance(was, float) and math.isclose(value, was, rel_tol=1e-6))
     ]
 
 
-def _is_someone_else(new: Record, old: Record) -> bool:
-    """People do move between centres, and one centre may correct its own typing."""
+def _unlike(new: Record, old: Record) -> str:
+    """People do age, lose weight and move between centres, but not within days."""
 
-    def differs(column: str) -> bool:
-        return new.has(column) and old.has(column) and new.values[column] != old.values[column]
+    def gap(column: str) -> float:
+        return float(new.values[column]) - float(old.values[column]) if column in both else 0
 
-    if not differs("centre"):
-        return False
-    years = (day_of(new) - day_of(old)).days / _DAYS_A_YEAR
-    aged = float(new.values["age"]) - float(old.values["age"]) if new.has("age") and old.has("age") else years
-    is_other_body = years == 0 and (differs("weight_kg") or differs("height_cm"))
-    return differs("sex") or abs(aged - years) > _AGE_SLACK_YEARS or is_other_body
+    both, days = new.values.keys() & old.values.keys(), day_number(new) - day_number(old)
+    is_near = abs(days) <= PAIRING_DAYS
+    is_growing = not is_near and min(new.number("age") or math.inf, old.number("age") or math.inf) < _GROWN_AT_YEARS
+    if "sex" in both and new.text("sex") != old.text("sex"):
+        return "of another sex"
+    if "age" in both and abs(gap("age") - days / _DAYS_A_YEAR) > _AGE_SLACK_YEARS:
+        return "of another age"
+    if (abs(gap("height_cm")) > _HEIGHT_SLACK_CM and not is_growing) or (
+        abs(gap("weight_kg")) > _WEIGHT_SLACK_KG and is_near
+    ):
+        return "of another size"
+    is_elsewhere = "centre" in both and new.text("centre") != old.text("centre")
+    return "at another centre" if is_elsewhere and is_near and not (days and {"sex", "age"} <= both) else ""

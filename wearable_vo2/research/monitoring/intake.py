@@ -1,55 +1,73 @@
-"""Taking in estimates and measured tests, and reviewing the unusual ones."""
+"""Taking in estimates and measured tests. Each row is new, known already, a correction or a conflict."""
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 from datetime import date
 from pathlib import Path
 from typing import NamedTuple
 
 from wearable_vo2.errors import InputError
-from wearable_vo2.research.monitoring.identity import identified
+from wearable_vo2.model.level import body_mass_index
+from wearable_vo2.research.monitoring.identity import BODY, CaseNotes, case_notes, changed_columns, identified
 from wearable_vo2.research.monitoring.ledger import (
-    Entry,
+    OF_THE_VISIT,
+    PAIRING_DAYS,
     Ledger,
+    MeasuredTest,
     Member,
     Role,
+    Saved,
+    SavedEstimate,
     Status,
-    changing_ledger,
-    day_of,
+    information,
+    modes_differ,
     read_ledger,
+    standing,
+    write_ledger,
 )
-from wearable_vo2.research.predictor import Estimate, Predictor
+from wearable_vo2.research.predictor import Estimate, Outcome, Predictor
 from wearable_vo2.research.predictors import SHIPPED, find_predictor
 from wearable_vo2.research.registry import Registry
+from wearable_vo2.research.storage import bench_lock
 from wearable_vo2.research.training.split import ONE_IN, lot
-from wearable_vo2.tables.cells import Spellings
 from wearable_vo2.tables.header import recognise
 from wearable_vo2.tables.reader import table_from_rows
 from wearable_vo2.tables.record import Problem, Record, Table
 
-_OF_THE_VISIT = ("person", "centre", "date", "sport")
+_NOT_INPUTS = {"vo2max", "vo2max_l_min", "vo2max_estimated", "birth_date", "workouts"}  # the last two identify people
+_REVIEWED = (Status.ACCEPTED, Status.REJECTED)
 
 
-class _Visit(NamedTuple):
-    person: str
-    date: str
-    sport: str
+@dataclass
+class Receipt:
+    """What came of a table."""
 
-
-class Receipt(NamedTuple):
-    entries: list[Entry]  # the estimates that are new or corrected
-    measurements: int  # likewise
-    already_known: int
-    problems: list[Problem]
+    addition: int | None = None  # None if nothing was added
+    estimates: list[SavedEstimate] = field(default_factory=list)  # new or corrected
+    measurements: int = 0  # likewise
+    corrections: list[str] = field(default_factory=list)  # a sentence for each
+    known: list[SavedEstimate | MeasuredTest] = field(default_factory=list)  # what was given again
+    with_more_values: int = 0  # known estimates whose rows now say more, and which are kept as they were made
+    conflicts: int = 0  # rows; each is also among the problems
+    problems: list[Problem] = field(default_factory=list)
 
     @property
     def held(self) -> int:
-        return sum(entry.status == Status.HELD for entry in self.entries)
+        return sum(saved.status == Status.HELD for saved in self.estimates)
 
     @property
     def is_empty(self) -> bool:
         """Whether no row could be used."""
-        return not (self.entries or self.measurements or self.already_known)
+        return not (self.addition or self.known)
+
+
+class _Terms(NamedTuple):
+    """What the sender has said of their rows."""
+
+    names_model: bool  # so an estimate by another model is not the one that they want
+    correct: bool  # they are of the people whom the ledger knows under these names, and supersede whatever differs
+    is_form: bool = False  # one row, to be saved just as it was shown
 
 
 def monitored_model(home: Path | None = None) -> str:
@@ -57,58 +75,229 @@ def monitored_model(home: Path | None = None) -> str:
     return f"v{promoted}" if promoted else SHIPPED
 
 
-def add_rows(rows: Iterable[Mapping[str, object]], model: str | None = None, home: Path | None = None) -> Receipt:
-    """`add_table` for a form or a program. A row whose `date` is blank is of today.
+def add_table(table: Table, model: str | None = None, home: Path | None = None, *, correct: bool = False) -> Receipt:
+    """Estimate each test that has inputs, and note each measured VO2max. Adding a table again changes nothing.
 
-    Inputs and a `person` save an estimate. A `person` and a `vo2max` alone add the measured value later.
+    A changed value for the same person, day and sport supersedes the earlier record. A row that could be another
+    person's is a conflict, and changes nothing unless `correct` vouches for it.
     """
+    return _add(table, model, home, _Terms(bool(model), correct))
+
+
+def add_rows(
+    rows: Iterable[Mapping[str, object]], model: str | None = None, home: Path | None = None, *, correct: bool = False
+) -> Receipt:
+    """`add_table` for a program. A row whose `date` is blank is of today."""
+    return add_table(_dated(rows, "rows from a program"), model, home, correct=correct)
+
+
+def add_form(fields: Mapping[str, str], model: str | None, home: Path | None, *, correct: bool) -> Receipt:
+    """One estimate or measured value. Pseudonyms are easily mistyped, so any change to a record needs `correct`."""
+    source = "a measured value" if "vo2max" in fields else "the calculator"
+    return _add(_dated([fields], source), model, home, _Terms(bool(model), correct, is_form=True))
+
+
+def _dated(rows: Iterable[Mapping[str, object]], source: str) -> Table:
     today, given = date.today().isoformat(), list(rows)
     titles = dict.fromkeys(title for row in given for title in row)
     day = next((title for title in titles if recognise(title).name == "date"), "date")
-    return add_table(table_from_rows({**row, day: row.get(day) or today} for row in given), model, home)
+    return table_from_rows({**row, day: row.get(day) or today} for row in given)._replace(name=source)
 
 
-def add_table(table: Table, model: str | None = None, home: Path | None = None) -> Receipt:
-    """Estimate each test that has inputs, and note each measured VO2max. Adding a table again changes nothing.
+def _add(table: Table, model: str | None, home: Path | None, terms: _Terms) -> Receipt:
+    predictor = _predictor_for(table, model, home)
+    with bench_lock(home):
+        ledger, earlier = read_ledger(home), Registry(home).people()
+        rows, problems = identified(table.records, ledger, earlier)
+        clerk = _Clerk(ledger, rows, predictor, terms)
+        receipt = clerk.receipt
+        if receipt.estimates or clerk.tests:
+            addition = ledger.next_addition(table.name)
+            changed = Ledger(
+                (*ledger.additions, addition),
+                (*ledger.all_estimates, *receipt.estimates),
+                (*ledger.all_tests, *clerk.tests),
+                _with_roles(ledger.people, [saved.record for saved in receipt.estimates], earlier),
+                ledger.last_number + len(receipt.estimates),
+            )
+            write_ledger(changed, home)
+            receipt.addition, receipt.measurements = addition.number, len(clerk.tests)
+    receipt.problems = sorted({*receipt.problems, *problems, *table.problems})
+    return receipt
 
-    Changed values for the same person, day and sport correct the earlier ones.
-    """
-    predictor = find_predictor(model or monitored_model(home), home)
-    earlier = _people_of_versions(Registry(home))
-    records, problems = identified(table.records, read_ledger(home), earlier)
-    problems += table.problems
-    estimates = _estimates(predictor, records, problems)
-    measured = [record for record in records if record.has("vo2max")]
-    problems += [*_superseded([record for record, _ in estimates]), *_superseded(measured)]
-    by_visit = {_visit(record): (_inputs_of(record), estimate) for record, estimate in estimates}
-    measurements = {_visit(record): _only(record, (*_OF_THE_VISIT, "vo2max")) for record in measured}
-    with changing_ledger(home) as ledger:
-        entries = _enter_estimates(ledger, by_visit, predictor.name)
-        changed = _enter_measurements(ledger, measurements)
-        _give_roles(ledger, [entry.record for entry in entries], earlier)
-    known = len(by_visit) + len(measurements) - len(entries) - changed
-    return Receipt(entries, changed, known, sorted(set(problems)))
+
+def _predictor_for(table: Table, model: str | None, home: Path | None) -> Predictor:
+    """Bare results need no estimate, and a trained model is slow to load."""
+    is_bare = all(information(_inputs_of(record)) == (False, 0) for record in table.records)
+    return find_predictor(model or (SHIPPED if is_bare else monitored_model(home)), home)
 
 
-def review(numbers: Collection[int], *, accept: bool, home: Path | None = None) -> None:
-    """Accept estimates, so that they count and may be trained on, or reject them. Either can be changed later."""
-    with changing_ledger(home) as ledger:
-        if unknown := set(numbers) - {entry.number for entry in ledger.entries}:
-            raise InputError(f"there is no record {min(unknown)}")
-        status = Status.ACCEPTED if accept else Status.REJECTED
-        ledger.entries[:] = [
-            each._replace(status=status) if each.number in numbers else each for each in ledger.entries
+class _Clerk:
+    """Sets each row against the ledger and the rows above it. A conflict is an InputError, and skips the whole row."""
+
+    def __init__(self, ledger: Ledger, rows: Sequence[Record], predictor: Predictor, terms: _Terms) -> None:
+        self.receipt, self.tests = Receipt(), list[MeasuredTest]()
+        self._predictor, self._terms = predictor, terms
+        self._addition, self._last_number = len(ledger.additions) + 1, ledger.last_number
+        self._repeated = set[int]()  # the identities of the records that a row has given again
+        self._inputs = set(predictor.inputs) - set(OF_THE_VISIT)
+        with_inputs = [row for row in rows if any(map(row.has, self._inputs))]
+        self._outcomes = dict(zip((row.row for row in with_inputs), predictor.estimate(with_inputs), strict=True))
+        notes = case_notes(ledger, (row.person for row in rows))
+        for row in rows:
+            try:
+                self._take(row, notes[row.person])
+            except InputError as conflict:
+                self._report(row, str(conflict))
+
+    def _note_known(self, old: SavedEstimate | MeasuredTest) -> None:
+        self.receipt.known.append(old)
+        self._repeated.add(id(old))
+
+    def _report(self, row: Record, conflict: str) -> None:
+        self.receipt.conflicts += 1
+        self.receipt.problems.append(Problem(row.row, "person", conflict))
+
+    def _take(self, row: Record, notes: CaseNotes) -> None:
+        has_inputs, has_test = row.row in self._outcomes, row.has("vo2max")
+        if not (has_inputs or has_test or row.problems):
+            self.receipt.problems.append(
+                Problem(row.row, "", "it has neither inputs for the model nor a measured VO2max")
+            )
+        if not self._terms.correct and (unlike := notes.unlike(row)):
+            raise InputError(f"someone {unlike} has this pseudonym already")
+        inputs, result = _inputs_of(row), _only(row, (*OF_THE_VISIT, *BODY, "vo2max"))
+        wants_estimate = has_inputs and not (has_test and _is_only_a_result(inputs, notes))
+        old_estimate = self._earlier(inputs, notes, SavedEstimate) if wants_estimate else None
+        old_test = self._earlier(result, notes, MeasuredTest) if has_test else None
+        if wants_estimate and not self._was_superseded(row, inputs, old_estimate, notes, SavedEstimate):
+            self._enter_estimate(row, inputs, old_estimate, notes)
+        if has_test and not self._was_superseded(row, result, old_test, notes, MeasuredTest):
+            self._enter_test(result, old_test, notes)
+
+    def _earlier(self, new: Record, notes: CaseNotes, kind: type[Saved]) -> Saved | None:
+        """What stands for the same visit, which a blank sport fits whatever its own."""
+        sport, that_day = new.text("sport"), standing(notes.around(new, kind))
+        fitting = [old for old in that_day if sport in (old.record.text("sport"), old.slot)] or [
+            old for old in that_day if not (sport and old.record.has("sport"))
         ]
+        old = next((old for old in fitting if _agrees(new, old)), fitting[0] if fitting else None)
+        if old is None or _agrees(new, old) or _is_removal(old):
+            return old
+        if fitting[1:]:
+            raise InputError("this person has several tests on that day; give the sport")
+        if old.addition == self._addition or id(old) in self._repeated:
+            raise InputError("a row above has other values for the same person, date and sport")
+        # A slip is in one value. Where more of the body differs, it is likelier to be another person's.
+        is_another_body = kind is SavedEstimate and len(set(changed_columns(new, old.record)) & set(BODY)) > 1
+        if is_another_body and not self._terms.correct:
+            raise InputError("someone of another size or age has this pseudonym on that day")
+        return old
+
+    def _was_superseded(self, row: Record, new: Record, old: Saved | None, notes: CaseNotes, kind: type[Saved]) -> bool:
+        """An old table that is added again must not undo the corrections made since."""
+        if old is None or self._terms.correct or self._terms.is_form or _agrees(new, old):
+            return False
+        if same := [each for each in notes.around(new, kind) if each.slot == old.slot and _agrees(new, each)]:
+            self.receipt.known.append(same[0])
+            self._report(row, "these values were corrected or removed since they were first added")
+        return bool(same)
+
+    def _enter_estimate(self, row: Record, new: Record, old: SavedEstimate | None, notes: CaseNotes) -> None:
+        if old and self._is_known(row, new, old):
+            self._note_known(old)
+            self.receipt.with_more_values += not new.values.keys() <= old.record.values.keys()
+            return
+        is_same = old and (_agrees(new, old) and (not self._terms.is_form or _has_same_columns(new, old.record)))
+        if old and self._terms.is_form and not (is_same or self._terms.correct):
+            raise InputError(f"record {old.number} has this pseudonym and day, with other values")
+        whole = new if old is None or self._terms.is_form else _completed(new, old.record)
+        outcome = self._outcomes[row.row] if whole == new else self._estimate(row, whole)
+        if not isinstance(outcome, Estimate):
+            self.receipt.problems += outcome.problems
+            return
+        status = Status.HELD if outcome.unusual else Status.USUAL
+        if old and is_same and old.status in _REVIEWED and whole.stages == old.record.stages:
+            status = old.status  # the values that were judged are unchanged
+        number, slot = self._last_number + len(self.receipt.estimates) + 1, old.slot if old else new.text("sport")
+        saved = SavedEstimate(
+            number, whole, self._predictor.name, outcome, status, self._addition, slot, row.has("vo2max")
+        )
+        self.receipt.estimates.append(saved)
+        notes.add(saved)
+        if old:
+            self.receipt.corrections.append(
+                f"{_visit(new)}: record {number} ({outcome.vo2max:.1f}, {saved.model}) "
+                f"supersedes record {old.number} ({old.estimate.vo2max:.1f}, {old.model})."
+            )
+
+    def _is_known(self, row: Record, new: Record, old: SavedEstimate) -> bool:
+        """One more column is no reason to estimate again, but a stage is, and so is the first row of real inputs."""
+        if not _agrees(new, old) or (self._terms.names_model and old.model != self._predictor.name):
+            return False
+        if self._terms.is_form:
+            return _has_same_columns(new, old.record)
+        says_more = not new.values.keys() <= old.record.values.keys()
+        is_wanted = self._terms.correct or (old.came_with_test and not row.has("vo2max"))
+        return not ((new.stages and not old.record.stages) or (says_more and is_wanted))
+
+    def _estimate(self, row: Record, whole: Record) -> Outcome:
+        return self._predictor.estimate([row._replace(values=whole.values, stages=whole.stages)])[0]
+
+    def _enter_test(self, new: Record, old: MeasuredTest | None, notes: CaseNotes) -> None:
+        if old and _agrees(new, old) and not (self._terms.correct and changed_columns(new, old.record)):
+            self._note_known(old)
+            return
+        test = MeasuredTest(new, self._addition, old.slot if old else new.text("sport"))
+        if old and not _is_removal(old):
+            if self._terms.is_form and not self._terms.correct:
+                raise InputError(f"this pseudonym already has a measured {old.vo2max:.1f} on that day")
+            test = test._replace(record=_completed(new, old.record))
+            self.receipt.corrections.append(f"{_visit(new)}: a measured {test.vo2max:.1f} supersedes {old.vo2max:.1f}.")
+        self.tests.append(test)
+        notes.add(test)
 
 
-def remove_measured(person: str, day: date, home: Path | None = None) -> None:
-    """Forget a person's measured VO2max of one day, as when it was saved under the wrong name or date."""
-    with changing_ledger(home) as ledger:
-        named = Spellings(test.person for test in ledger.measurements).usual(person)
-        others = [test for test in ledger.measurements if (test.person, day_of(test)) != (named, day)]
-        if len(others) == len(ledger.measurements):
-            raise InputError(f"{person} has no measured test on {day}")
-        ledger.measurements[:] = others
+def _is_only_a_result(inputs: Record, notes: CaseNotes) -> bool:
+    """A lab's results table repeats the sex, age or weight. Those must not make a guess beside a better estimate."""
+
+    def is_better(saved: SavedEstimate) -> bool:
+        old = saved.record
+        lacks_some = old.values.keys() - inputs.values.keys() - set(OF_THE_VISIT) or (old.stages and not inputs.stages)
+        if not lacks_some or information(old) < information(inputs):
+            return False
+        if old.text("date") == inputs.text("date") and not modes_differ(old, inputs):
+            return not (inputs.stages and inputs.stages != old.stages)
+        own_tests = (test.record for test in standing(notes.around(old, MeasuredTest)))
+        is_taken = any(test.has("vo2max") and not modes_differ(test, old) for test in own_tests)
+        return not (is_taken or inputs.stages or saved.status == Status.REJECTED)
+
+    return any(map(is_better, standing(notes.around(inputs, SavedEstimate, PAIRING_DAYS))))
+
+
+def _agrees(new: Record, old: SavedEstimate | MeasuredTest) -> bool:
+    """Whether it contradicts nothing. A measured test is its value alone."""
+    if isinstance(old, MeasuredTest):
+        return not _is_removal(old) and "vo2max" not in changed_columns(new, old.record)
+    return not (
+        changed_columns(new, old.record) or (new.stages and old.record.stages and new.stages != old.record.stages)
+    )
+
+
+def _has_same_columns(new: Record, old: Record) -> bool:
+    return (new.values.keys(), len(new.stages)) == (old.values.keys(), len(old.stages))
+
+
+def _is_removal(old: SavedEstimate | MeasuredTest) -> bool:
+    return isinstance(old, MeasuredTest) and not old.record.has("vo2max")
+
+
+def _completed(new: Record, old: Record) -> Record:
+    """A correction need give only what changed."""
+    values = {**old.values, **new.values}
+    if {"weight_kg", "height_cm", "bmi"} <= values.keys():
+        values["bmi"] = body_mass_index(float(values["weight_kg"]), float(values["height_cm"]))
+    return new._replace(values=values, stages=new.stages or old.stages)
 
 
 def _only(record: Record, columns: Collection[str]) -> Record:
@@ -116,81 +305,24 @@ def _only(record: Record, columns: Collection[str]) -> Record:
 
 
 def _inputs_of(record: Record) -> Record:
-    kept = [column for column in record.values if not column.startswith("vo2max")]
-    return _only(record, kept)._replace(stages=record.stages)
+    return _only(record, record.values.keys() - _NOT_INPUTS)._replace(stages=record.stages)
 
 
-def _visit(record: Record) -> _Visit:
-    return _Visit(record.person, record.text("date"), record.text("sport"))
+def _visit(record: Record) -> str:
+    return f"{record.person}, {record.text('date')}"
 
 
-def _superseded(records: Sequence[Record]) -> list[Problem]:
-    last = {_visit(record): record for record in records}
-    message = "a later row has the same person, date and sport, and takes its place"
-    return [Problem(record.row, "", message) for record in records if last[_visit(record)] is not record]
-
-
-def _estimates(
-    predictor: Predictor, records: Sequence[Record], problems: list[Problem]
-) -> list[tuple[Record, Estimate]]:
-    inputs = set(predictor.inputs) - set(_OF_THE_VISIT)
-    with_inputs = [record for record in records if any(map(record.has, inputs))]
-    problems += [
-        Problem(record.row, "", "it has neither inputs for the model nor a measured VO2max")
-        for record in records
-        if not (record.problems or record.has("vo2max") or any(map(record.has, inputs)))
-    ]
-    estimates = []
-    for record, outcome in zip(with_inputs, predictor.estimate(with_inputs), strict=True):
-        if isinstance(outcome, Estimate):
-            estimates.append((record, outcome))
-        else:
-            problems += outcome.problems
-    return estimates
-
-
-def _enter_estimates(ledger: Ledger, estimates: Mapping[_Visit, tuple[Record, Estimate]], model: str) -> list[Entry]:
-    places = {_visit(entry.record): at for at, entry in enumerate(ledger.entries)}
-    entered = []
-    for visit, (record, estimate) in estimates.items():
-        at = places.get(visit, len(ledger.entries))
-        if visit not in places or ledger.entries[at].record != record:
-            entered.append(Entry(at + 1, record, model, estimate, Status.HELD if estimate.unusual else Status.USUAL))
-            ledger.entries[at : at + 1] = entered[-1:]
-    return entered
-
-
-def _enter_measurements(ledger: Ledger, measurements: Mapping[_Visit, Record]) -> int:
-    """How many are new or corrected. Where either lacks a sport, a value corrects the only one of its day."""
-    days: dict[tuple[str, str], dict[str, Record]] = {}
-    for known in ledger.measurements:
-        days.setdefault(_visit(known)[:2], {})[known.text("sport")] = known
-    changed = 0
-    for (person, day, sport), given in measurements.items():
-        by_sport = days.setdefault((person, day), {})
-        is_same_test = len(by_sport) == 1 and (not sport or "" in by_sport)
-        old = by_sport.popitem()[1] if is_same_test else by_sport.get(sport)
-        new = given._replace(values={**old.values, **given.values}) if old else given
-        by_sport[new.text("sport")] = new
-        changed += new != old
-    ledger.measurements[:] = [measurement for by_sport in days.values() for measurement in by_sport.values()]
-    return changed
-
-
-def _people_of_versions(registry: Registry) -> set[str]:
-    versions = map(registry.tests, registry.numbers())
-    return {record.person for tests in versions for record in (*tests.training, *tests.test)}
-
-
-def _give_roles(ledger: Ledger, records: Sequence[Record], earlier: Collection[str]) -> None:
+def _with_roles(known: Mapping[str, Member], records: Sequence[Record], earlier: Collection[str]) -> dict[str, Member]:
     """Of each five newcomers to a centre, one, chosen by lot, is kept out of all training."""
-    counts = Counter(member.centre for member in ledger.people.values() if member.role != Role.EARLIER)
+    people = dict(known)
+    counts = Counter(member.centre for member in people.values() if member.role != Role.EARLIER)
     for record in records:
         centre = record.text("centre")
         if record.person in earlier:
-            ledger.people.setdefault(record.person, Member(centre, Role.EARLIER))
-        elif record.person not in ledger.people:
+            people.setdefault(record.person, Member(centre, Role.EARLIER))
+        elif record.person not in people:
             block, place = divmod(counts[centre], ONE_IN)
             role = Role.MONITORING if place == lot(centre, block) % ONE_IN else Role.TRAINING
-            ledger.people[record.person] = Member(centre, role)
+            people[record.person] = Member(centre, role)
             counts[centre] += 1
+    return people

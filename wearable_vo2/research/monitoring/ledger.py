@@ -1,18 +1,25 @@
-"""Everything that monitoring has taken in, kept in one file of the home."""
+"""Everything that monitoring has taken in. Nothing in it is rewritten: a later record supersedes an earlier one."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
-from datetime import date
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from datetime import UTC, date, datetime
 from enum import StrEnum
+from functools import cached_property, lru_cache
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
+from wearable_vo2.errors import InputError
 from wearable_vo2.research.predictor import Estimate
-from wearable_vo2.research.storage import bench_folder, bench_lock, read_document, record_from, write_document
+from wearable_vo2.research.storage import bench_folder, parse_document, record_from, write_document
+from wearable_vo2.sports import SPORTS
 from wearable_vo2.tables.record import Record
 
 PAIRING_DAYS = 7
+OF_THE_VISIT = ("person", "centre", "date", "sport")
+
+_FIRST_FORMAT_SOURCE = "records from before there was a history"
+_BY_POWER = {name for name, sport in SPORTS.items() if sport.by_power}
 
 
 class Status(StrEnum):
@@ -30,27 +37,52 @@ class Role(StrEnum):
     EARLIER = "earlier"  # was in a version's table before monitoring met them
 
 
-class Entry(NamedTuple):
-    """An estimate as it was made, with the values that it was made from."""
+class Addition(NamedTuple):
+    """One table, form or request that changed something. It is taken back, and restored, as a whole."""
+
+    number: int
+    time: str  # ISO text; empty where it is not known
+    source: str
+    is_taken_back: bool = False
+
+
+class SavedEstimate(NamedTuple):
+    """An estimate as it was made, with the values that it was made from. Only its status can change."""
 
     number: int
     record: Record  # has a person and a date, and no VO2max
     model: str
     estimate: Estimate
     status: Status
+    addition: int = 1
+    slot: str = ""  # tells a person's tests of one day apart; a correction has that of the record it supersedes
+    came_with_test: bool = False  # its row gave a measured VO2max too
+
+
+class MeasuredTest(NamedTuple):
+    record: Record  # has a person and a date; with no VO2max, it removes the test that it supersedes
+    addition: int = 1
+    slot: str = ""
+
+    @property
+    def vo2max(self) -> float:
+        return float(self.record.values["vo2max"])
+
+
+Saved = TypeVar("Saved", SavedEstimate, MeasuredTest)
 
 
 class Pair(NamedTuple):
-    entry: Entry
+    saved: SavedEstimate
     measured: float
 
     @property
     def record(self) -> Record:
-        return self.entry.record._replace(values={**self.entry.record.values, "vo2max": self.measured})
+        return self.saved.record._replace(values={**self.saved.record.values, "vo2max": self.measured})
 
     @property
     def error(self) -> float:
-        return self.entry.estimate.vo2max - self.measured
+        return self.saved.estimate.vo2max - self.measured
 
 
 class Member(NamedTuple):
@@ -58,94 +90,167 @@ class Member(NamedTuple):
     role: Role
 
 
-class Ledger(NamedTuple):
-    entries: list[Entry]
-    measurements: list[Record]  # each has a person, a date and a VO2max
-    people: dict[str, Member]
+@dataclass(frozen=True)
+class Ledger:
+    """The fields are what is stored, in the order of entry. What stands follows from them."""
 
-    def reserved_people(self) -> set[str]:
-        return {person for person, member in self.people.items() if member.role == Role.MONITORING}
+    additions: tuple[Addition, ...] = ()
+    all_estimates: tuple[SavedEstimate, ...] = ()
+    all_tests: tuple[MeasuredTest, ...] = ()
+    people: Mapping[str, Member] = field(default_factory=dict)
+    last_number: int = 0  # of a record, so that an erased person's numbers are never given again
 
-    def review_queue(self) -> list[Entry]:
-        return [entry for entry in self.entries if entry.status == Status.HELD]
+    def live(self, saved: Iterable[Saved]) -> list[Saved]:
+        """Those that were not taken back, whether or not they are superseded."""
+        taken_back = {addition.number for addition in self.additions if addition.is_taken_back}
+        return [each for each in saved if each.addition not in taken_back]
 
-    def pairs(self) -> list[Pair]:
-        """The estimates that count and have a measured test, oldest first."""
-        return self.pairs_from(self.measured())
+    @cached_property
+    def estimates(self) -> list[SavedEstimate]:
+        return sorted(standing(self.live(self.all_estimates)), key=lambda saved: saved.number)
 
-    def pairs_from(self, measured: Mapping[int, float]) -> list[Pair]:
-        counted = (
-            Pair(entry, measured[entry.number])
-            for entry in self.entries
-            if entry.number in measured and entry.status != Status.HELD
-        )
-        return sorted(counted, key=lambda pair: (pair.entry.record.text("date"), pair.entry.number))
+    @cached_property
+    def tests(self) -> list[MeasuredTest]:
+        return [test for test in standing(self.live(self.all_tests)) if test.record.has("vo2max")]
 
+    @cached_property
+    def supersedes(self) -> dict[int, int]:
+        """By a correction's number, that of the record which it took the place of."""
+        latest: dict[tuple[str, str, str], int] = {}
+        earlier = {}
+        for saved in self.live(self.all_estimates):
+            if (place := _place(saved)) in latest:
+                earlier[saved.number] = latest[place]
+            latest[place] = saved.number
+        return earlier
+
+    @cached_property
+    def superseded_by(self) -> dict[int, int]:
+        return {old: new for new, old in self.supersedes.items()}
+
+    @cached_property
     def measured(self) -> dict[int, float]:
         """By an estimate's number, the same person's test within a week. A held estimate has one too.
 
-        Each estimate and each test is used once, the closest first.
+        Each estimate and each test is used once: first the estimates from a stage, then those of the same exercise,
+        then those from more inputs, then the closest in time.
         """
-        tests = defaultdict(list)
-        for at, measurement in enumerate(self.measurements):
-            tests[measurement.person].append((at, measurement))
-        possible = sorted(
-            (_sports_differ(entry.record, test), gap, entry.number, at, test)
-            for entry in self.entries
-            for at, test in tests[entry.record.person]
-            if entry.status != Status.REJECTED
-            and (gap := abs(day_of(entry.record) - day_of(test)).days) <= PAIRING_DAYS
-        )
+        tests: dict[str, dict[int, list[int]]] = defaultdict(dict)
+        for at, test in enumerate(self.tests):
+            tests[test.record.person].setdefault(day_number(test.record), []).append(at)
+        possible = []
+        for saved in self.estimates:
+            if saved.status != Status.REJECTED and (own := tests.get(saved.record.person)):
+                day, (has_stages, inputs) = day_number(saved.record), information(saved.record)
+                for gap in range(-PAIRING_DAYS, PAIRING_DAYS + 1):
+                    for at in own.get(day + gap, ()):
+                        differ = modes_differ(saved.record, self.tests[at].record)
+                        possible.append((-has_stages, differ, -inputs, abs(gap), saved.number, at))
         measured: dict[int, float] = {}
         taken = set()
-        for _, _, number, at, test in possible:
+        for *_, number, at in sorted(possible):
             if number not in measured and at not in taken:
                 taken.add(at)
-                measured[number] = float(test.values["vo2max"])
+                measured[number] = self.tests[at].vo2max
         return measured
 
+    def status_of(self, saved: SavedEstimate) -> str:
+        return "superseded" if saved.number in self.superseded_by else str(saved.status)
 
-def split_pairs(pairs: Sequence[Pair], name_of: Callable[[Pair], str]) -> dict[str, list[Pair]]:
-    parts: dict[str, list[Pair]] = {}
-    for pair in pairs:
-        parts.setdefault(name_of(pair), []).append(pair)
-    return dict(sorted(parts.items()))
+    def pairs(self) -> list[Pair]:
+        """The estimates that count and have a measured test, oldest first."""
+        counted = (each for each in self.estimates if each.number in self.measured and each.status != Status.HELD)
+        in_order = sorted(counted, key=lambda saved: saved.record.text("date"))
+        return [Pair(saved, self.measured[saved.number]) for saved in in_order]
+
+    def review_queue(self) -> list[SavedEstimate]:
+        return [saved for saved in self.estimates if saved.status == Status.HELD]
+
+    def reserved_people(self) -> set[str]:
+        people = {saved.record.person for saved in self.estimates}
+        return {person for person in people if self.people[person].role == Role.MONITORING}
+
+    def next_addition(self, source: str) -> Addition:
+        return Addition(len(self.additions) + 1, datetime.now(UTC).isoformat(timespec="seconds"), source)
+
+    def addition(self, number: int) -> Addition:
+        if not 1 <= number <= len(self.additions):
+            raise InputError(f"there is no addition {number}", "no_addition")
+        return self.additions[number - 1]
+
+
+def standing(saved: Iterable[Saved]) -> list[Saved]:
+    """The last of each visit."""
+    return list({_place(each): each for each in saved}.values())
+
+
+def information(record: Record) -> tuple[bool, int]:
+    """How well informed an estimate from it is. An exercise stage says more than any number of body measures."""
+    return bool(record.stages), len(record.values.keys() - OF_THE_VISIT)
+
+
+def modes_differ(first: Record, second: Record) -> bool:
+    """A walk and a run are both treadmill tests."""
+    sports = first.text("sport"), second.text("sport")
+    return all(sports) and (sports[0] in _BY_POWER) != (sports[1] in _BY_POWER)
 
 
 def day_of(record: Record) -> date:
     return date.fromisoformat(record.text("date"))
 
 
+def day_number(record: Record) -> int:
+    return day_of(record).toordinal()
+
+
 def read_ledger(home: Path | None = None) -> Ledger:
-    return read_document(_file(home), _ledger_from) if _file(home).exists() else Ledger([], [], {})
+    return _parsed(_file(home), _file(home).read_bytes()) if _file(home).exists() else Ledger()
 
 
-@contextmanager
-def changing_ledger(home: Path | None) -> Iterator[Ledger]:
-    """The ledger, to change in place. It is stored whole, or after an error not at all."""
-    with bench_lock(home):
-        ledger = read_ledger(home)
-        yield ledger
-        write_document(_file(home), ledger)
+def write_ledger(ledger: Ledger, home: Path | None) -> None:
+    """Whole, or after an error not at all. The bench's lock must be held from when the ledger was read."""
+    stored = {"additions": ledger.additions, "estimates": ledger.all_estimates, "tests": ledger.all_tests}
+    write_document(_file(home), stored | {"people": ledger.people, "last_number": ledger.last_number})
+
+
+def _place(saved: SavedEstimate | MeasuredTest) -> tuple[str, str, str]:
+    return saved.record.person, saved.record.text("date"), saved.slot
 
 
 def _file(home: Path | None) -> Path:
     return bench_folder(home) / "monitoring.json"
 
 
-def _sports_differ(first: Record, second: Record) -> bool:
-    return first.has("sport") and second.has("sport") and first.text("sport") != second.text("sport")
+@lru_cache(maxsize=1)
+def _parsed(path: Path, content: bytes) -> Ledger:
+    """Kept for a server's later requests."""
+    return parse_document(path, content, _ledger_from)
 
 
 def _ledger_from(document: Mapping[str, Any]) -> Ledger:
+    if "entries" in document:
+        document = _from_first_format(document)
     return Ledger(
-        list(map(_entry_from, document["entries"])),
-        list(map(record_from, document["measurements"])),
+        tuple(Addition(**addition) for addition in document["additions"]),
+        tuple(map(_estimate_from, document["estimates"])),
+        tuple(MeasuredTest(**test | {"record": record_from(test["record"])}) for test in document["tests"]),
         {person: Member(member["centre"], Role(member["role"])) for person, member in document["people"].items()},
+        document["last_number"],
     )
 
 
-def _entry_from(document: Mapping[str, Any]) -> Entry:
-    estimate = Estimate(**document["estimate"])._replace(flags=tuple(document["estimate"]["flags"]))
+def _estimate_from(document: dict[str, Any]) -> SavedEstimate:
+    estimate = Estimate(**document["estimate"] | {"flags": tuple(document["estimate"]["flags"])})
     record, status = record_from(document["record"]), Status(document["status"])
-    return Entry(document["number"], record, document["model"], estimate, status)
+    return SavedEstimate(**document)._replace(record=record, estimate=estimate, status=status)
+
+
+def _from_first_format(document: Mapping[str, Any]) -> dict[str, Any]:
+    """It held only what stood, by person, date and sport. All of that becomes the first addition."""
+    return {
+        "additions": [Addition(1, "", _FIRST_FORMAT_SOURCE)._asdict()],
+        "estimates": [each | {"slot": each["record"]["values"].get("sport", "")} for each in document["entries"]],
+        "tests": [{"record": each, "slot": each["values"].get("sport", "")} for each in document["measurements"]],
+        "people": document["people"],
+        "last_number": len(document["entries"]),
+    }

@@ -6,11 +6,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wearable_vo2.research.equations.catalogue import CATALOGUE
-from wearable_vo2.research.groups import GroupResult, accuracy_by_group
-from wearable_vo2.research.metrics import RESAMPLES
-from wearable_vo2.research.monitoring.drift import Drift, drift_by_centre
-from wearable_vo2.research.monitoring.ledger import Entry, Pair, day_of, read_ledger, split_pairs
+from wearable_vo2.research.cohort import fingerprint, shared_tests
+from wearable_vo2.research.equations import CATALOGUE
+from wearable_vo2.research.metrics import RESAMPLES, GroupResult, accuracy_by_group
+from wearable_vo2.research.monitoring.drift import Drift, drift_by_centre, split_pairs
+from wearable_vo2.research.monitoring.ledger import Pair, SavedEstimate, day_of, read_ledger
+from wearable_vo2.research.predictors import SHIPPED, ShippedModel
+from wearable_vo2.research.registry import Registry
 
 _PAIRS_FOR_A_MONTH = 30  # in each centre, on average; with fewer, a period is a quarter
 
@@ -18,9 +20,10 @@ _PAIRS_FOR_A_MONTH = 30  # in each centre, on average; with fewer, a period is a
 class Overview(NamedTuple):
     estimates: int
     measurements: int
-    pairs: list[Pair]
+    pairs: list[Pair]  # those that show accuracy in use
+    trained_on: int  # further pairs, whose tests their own model had learnt from
     reserved_people: int
-    queue: list[Entry]
+    queue: list[SavedEstimate]
     measured: dict[int, float]  # by the number of an estimate, held or not
     groups: list[GroupResult]  # everyone first; empty until there is a pair
     periods: dict[str, list[GroupResult]]  # by month or quarter, oldest first
@@ -34,40 +37,63 @@ class Overview(NamedTuple):
 def overview(home: Path | None = None) -> Overview:
     """Each estimate is judged as it was made, by the model of that time."""
     ledger = read_ledger(home)
-    measured = ledger.measured()
-    pairs = ledger.pairs_from(measured)
+    paired = ledger.pairs()
+    pairs = in_use(paired, home)
     drift = drift_by_centre(pairs)
     periods = split_pairs(pairs, _month)
     if len(pairs) < _PAIRS_FOR_A_MONTH * len(periods) * len(drift):
         periods = split_pairs(pairs, _quarter)
     return Overview(
-        estimates=len(ledger.entries),
-        measurements=len(ledger.measurements),
+        estimates=len(ledger.estimates),
+        measurements=len(ledger.tests),
         pairs=pairs,
+        trained_on=len(paired) - len(pairs),
         reserved_people=len(ledger.reserved_people()),
         queue=ledger.review_queue(),
-        measured=measured,
+        measured=ledger.measured,
         groups=_by_group(pairs, RESAMPLES) + _by_model(pairs),
         periods={period: _by_group(members, resamples=0) for period, members in periods.items()},
         drift=drift,
     )
 
 
+def in_use(pairs: Sequence[Pair], home: Path | None) -> list[Pair]:
+    """Without the tests that their own model was fitted on, whose errors would flatter it.
+
+    Such a test is known by its person and day or values or, in a table that shares many, by its values alone.
+    """
+    registry, learnt = Registry(home), set[int]()
+    versions = {f"v{number}": number for number in registry.numbers()}
+    for model, own in split_pairs(pairs, lambda pair: pair.saved.model).items():
+        training = registry.tests(versions[model]).training if model in versions else []
+        cohorts = ShippedModel().fitted_on().values() if model == SHIPPED else [set(map(fingerprint, training))]
+        named = {(test.person, mark) for test in training for mark in (test.text("date"), fingerprint(test))}
+        prints = [fingerprint(pair.record) for pair in own]
+        shared = {each for cohort in cohorts if shared_tests(prints, cohort) for each in cohort}
+        for (saved, _), mark in zip(own, prints, strict=True):
+            if (
+                mark in shared
+                or {(saved.record.person, mark), (saved.record.person, saved.record.text("date"))} & named
+            ):
+                learnt.add(saved.number)
+    return [pair for pair in pairs if pair.saved.number not in learnt]
+
+
 def _by_group(pairs: Sequence[Pair], resamples: int) -> list[GroupResult]:
-    predicted = np.array([[pair.entry.estimate.vo2max for pair in pairs]])
+    predicted = np.array([[pair.saved.estimate.vo2max for pair in pairs]])
     return accuracy_by_group([pair.record for pair in pairs], predicted, resamples)[0]
 
 
 def _by_model(pairs: Sequence[Pair]) -> list[GroupResult]:
     labels = {equation.name: f"{equation.name} ({equation.caveat})" for equation in CATALOGUE if equation.caveat}
-    models = split_pairs(pairs, lambda pair: labels.get(pair.entry.model, pair.entry.model))
+    models = split_pairs(pairs, lambda pair: labels.get(pair.saved.model, pair.saved.model))
     return [GroupResult(f"model {model}", _by_group(members, 0)[0].accuracy) for model, members in models.items()]
 
 
 def _month(pair: Pair) -> str:
-    return f"{day_of(pair.entry.record):%Y-%m}"
+    return f"{day_of(pair.saved.record):%Y-%m}"
 
 
 def _quarter(pair: Pair) -> str:
-    day = day_of(pair.entry.record)
+    day = day_of(pair.saved.record)
     return f"{day.year} Q{(day.month + 2) // 3}"

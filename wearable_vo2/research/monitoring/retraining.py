@@ -1,20 +1,22 @@
-"""A new version from the promoted one's data and what monitoring has gathered, promoted only if it is no worse."""
+"""A new version from the promoted one's data and what monitoring has gathered, promoted only if it is better."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from wearable_vo2.errors import InputError
+from wearable_vo2.errors import Flag, InputError
 from wearable_vo2.progress import Progress, silently
 from wearable_vo2.research.cohort import Cohort, fingerprint, measured
-from wearable_vo2.research.metrics import Accuracy, accuracy
-from wearable_vo2.research.monitoring.drift import drift_by_centre
+from wearable_vo2.research.metrics import accuracy
+from wearable_vo2.research.monitoring.drift import centre_of, drift_by_centre
 from wearable_vo2.research.monitoring.ledger import read_ledger
+from wearable_vo2.research.monitoring.overview import in_use
 from wearable_vo2.research.predictor import PROMOTED
 from wearable_vo2.research.registry import Registry
-from wearable_vo2.research.training.card import Card, Tests
+from wearable_vo2.research.training.card import Card, Comparison, Tests
 from wearable_vo2.research.training.model import TrainedModel
-from wearable_vo2.research.training.train import fit_and_test
+from wearable_vo2.research.training.train import compared, fit_and_test
+from wearable_vo2.tables.cells import label_key
 from wearable_vo2.tables.record import Record
 
 FEWEST_MONITORING_TESTS = 10
@@ -23,68 +25,78 @@ _MONITORED = "monitored record "
 _SUFFIX = " and monitored records"
 
 
-class Comparison(NamedTuple):
-    test_set: str
-    tests: int
-    old_rmse: float
-    new_rmse: float
-
-    @property
-    def is_worse(self) -> bool:
-        return round(self.new_rmse, 2) > round(self.old_rmse, 2)
-
-
 class Retraining(NamedTuple):
     card: Card
-    comparisons: list[Comparison]
+    comparisons: list[Comparison]  # with the version that was in use
     promoted: bool
-    verdict: str
     cautions: list[str]
 
 
-def retrain(home: Path | None = None, progress: Progress = silently) -> Retraining:
-    """Nothing is stored until the new version is whole, and no lock is held while it is fitted."""
+def retrain(home: Path | None = None, progress: Progress = silently, trusted: Collection[str] = ()) -> Retraining:
+    """A drifting centre's tests are left out, unless it is among the `trusted`.
+
+    Nothing is stored until the new version is whole, and no lock is held while it is fitted.
+    """
     registry, ledger = Registry(home), read_ledger(home)
     old_card = registry.card(registry.number_of(PROMOTED))
-    old = registry.load(old_card.number)
-    reserved, pairs = ledger.reserved_people(), ledger.pairs()
-    paired = [pair.record._replace(id=f"{_MONITORED}{pair.entry.number}") for pair in pairs]
-    monitoring_set = [record for record in paired if record.person in reserved]
-    training = _training_set(old.tests, [record for record in paired if record.person not in reserved])
-    if training == old.tests.training:
+    old, pairs = registry.load(old_card.number), ledger.pairs()
+    drifts = {label_key(drift.centre): drift for drift in drift_by_centre(in_use(pairs, home))}
+    if unknown := [centre for centre in trusted if label_key(centre) not in drifts]:
+        raise InputError(f"no centre named {unknown[0]!r} has measured tests", "unknown_centre")
+    doubted = (drift for key, drift in drifts.items() if key not in map(label_key, trusted))
+    drifting = [drift.centre for drift in doubted if drift.state == "drifting"]
+    cautions: list[str] = [
+        Flag(f"{centre} is drifting, so its tests were left out.", "drifting", "trust") for centre in drifting
+    ]
+    sound = [
+        pair.record._replace(id=f"{_MONITORED}{pair.saved.number}") for pair in pairs if centre_of(pair) not in drifting
+    ]
+    reserved = ledger.reserved_people() - old.tests.people
+    monitoring_set = [record for record in sound if record.person in reserved]
+    training = _training_set(old.tests, [record for record in sound if record.person not in reserved])
+    if lack := _lack(old, training, monitoring_set):
         raise InputError(
-            f"there are no new measured tests to learn from since {old_card.name}; "
-            "one counts once it is paired with an estimate that is not held for review"
-        )
-    if len(monitoring_set) < FEWEST_MONITORING_TESTS:
-        raise InputError(
-            f"a new version is judged on at least {FEWEST_MONITORING_TESTS} measured tests of the people kept out of "
-            f"training, and there are {len(monitoring_set)} so far"
+            " ".join([lack + "." * bool(cautions), *cautions]), "too_few_tests", "trust" if cautions else None
         )
 
     name = old_card.cohort.removesuffix(_SUFFIX) + _SUFFIX
     cohort = Cohort(name, training, target_is_estimated=old_card.target_is_estimated)
     card, new = fit_and_test(cohort, old.tests.test, old_card.features, old_card.settings, progress)
     comparisons = [
-        Comparison(title, len(records), _accuracy(old, records).rmse, _accuracy(new, records).rmse)
+        comparison
         for title, records in (("original test set", old.tests.test), ("monitoring set", monitoring_set))
+        for comparison in compared(title, records, new.predict(records), old.name, old.predict(records))
     ]
-    card = registry.add(card._replace(parent=old_card.number, monitoring=_accuracy(new, monitoring_set)), new)
-    cautions = [
-        f"{drift.centre} is drifting, and its tests were used. If they are at fault, reject their records and retrain."
-        for drift in drift_by_centre(pairs)
-        if drift.state == "drifting"
-    ]
-    return Retraining(card, comparisons, *_promote_unless_worse(registry, card, comparisons), cautions)
+    card = card._replace(
+        parent=old_card.number,
+        monitoring=accuracy(
+            measured(monitoring_set), new.predict(monitoring_set), [each.person for each in monitoring_set]
+        ),
+        comparisons=(*comparisons, *card.comparisons),
+        shortcomings=_shortcomings(old.name, comparisons),
+    )
+    card = registry.add(card, new, promote=not card.shortcomings)
+    return Retraining(card, comparisons, registry.promoted() == card.number, cautions)
 
 
-def _promote_unless_worse(registry: Registry, card: Card, comparisons: Sequence[Comparison]) -> tuple[bool, str]:
-    new, old = card.name, f"v{card.parent}"
-    if worse := " and the ".join(each.test_set for each in comparisons if each.is_worse):
-        return False, f"{new} is worse than {old} on the {worse}, and is not promoted."
-    if not registry.promote(card.number, in_place_of=card.parent):
-        return False, f"{new} is not promoted, because {old} was replaced while it was being trained."
-    return True, f"{new} is no worse than {old} on either set, and is promoted."
+def _lack(old: TrainedModel, training: Sequence[Record], monitoring_set: Sequence[Record]) -> str:
+    if training == old.tests.training:
+        return (
+            f"there are no new measured tests to learn from since {old.name}; "
+            "one counts once it is paired with an estimate that is not held for review"
+        )
+    if len(monitoring_set) < FEWEST_MONITORING_TESTS:
+        return (
+            f"a new version is judged on at least {FEWEST_MONITORING_TESTS} measured tests of the people kept out of "
+            f"training, and there are {len(monitoring_set)} so far"
+        )
+    return "" if old.tests.test else f"everyone in the final test of {old.name} was erased; train a new version"
+
+
+def _shortcomings(old: str, comparisons: Sequence[Comparison]) -> tuple[str, ...]:
+    if worse := " and the ".join(each.test_set for each in comparisons if each.gain < 0):
+        return (f"it is worse than {old} on the {worse}",)
+    return () if any(each.gain for each in comparisons) else (f"it is no better than {old}",)
 
 
 def _training_set(tests: Tests, monitored: Sequence[Record]) -> list[Record]:
@@ -94,7 +106,3 @@ def _training_set(tests: Tests, monitored: Sequence[Record]) -> list[Record]:
     return original + [
         each for each in monitored if each.person not in tested and (each.person, fingerprint(each)) not in known
     ]
-
-
-def _accuracy(model: TrainedModel, records: Sequence[Record]) -> Accuracy:
-    return accuracy(measured(records), model.predict(records), [record.person for record in records])

@@ -3,8 +3,7 @@
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from wearable_vo2.research.groups import GroupResult
-from wearable_vo2.research.metrics import Accuracy
+from wearable_vo2.research.metrics import Accuracy, GroupResult
 from wearable_vo2.tables.record import Record
 
 _BEST_CREDIBLE_RMSE = 1.5  # ml/kg/min; repeated lab tests of one person scatter more
@@ -36,6 +35,25 @@ class Tests(NamedTuple):
     training: list[Record]
     test: list[Record]
     out_of_fold: list[float]  # cross-validation's prediction of each training test
+
+    @property
+    def people(self) -> set[str]:
+        return {record.person for record in (*self.training, *self.test)}
+
+
+class Comparison(NamedTuple):
+    """A version against another predictor, on the tests that both could estimate."""
+
+    test_set: str
+    tests: int
+    other: str
+    other_rmse: float
+    rmse: float
+
+    @property
+    def gain(self) -> float:
+        """As the figures are shown, to two decimals."""
+        return round(self.other_rmse, 2) - round(self.rmse, 2)
 
 
 class Rival(NamedTuple):
@@ -69,6 +87,9 @@ class Card(NamedTuple):
     number: int = 0  # given by the registry
     parent: int | None = None  # the version that it was retrained from
     monitoring: Accuracy | None = None  # on the people whom monitoring keeps out of training
+    comparisons: tuple[Comparison, ...] = ()
+    shortcomings: tuple[str, ...] = ()  # why it was not fit to be promoted by itself
+    erased_tests: int = 0  # since its figures were measured; it was fitted again without them
 
     @property
     def name(self) -> str:
@@ -107,4 +128,6 @@ def card_from(document: Mapping[str, Any]) -> Card:
         test=[GroupResult(each["group"], Accuracy(**each["accuracy"])) for each in document["test"]],
         rival=rival and Rival(rival["name"], rival["caveat"], Accuracy(**rival["test"])),
         monitoring=document["monitoring"] and Accuracy(**document["monitoring"]),
+        comparisons=tuple(Comparison(**each) for each in document.get("comparisons", ())),
+        shortcomings=tuple(card.shortcomings),
     )

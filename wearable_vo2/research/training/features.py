@@ -7,7 +7,7 @@ from statistics import fmean
 import numpy as np
 
 from wearable_vo2.errors import InputError
-from wearable_vo2.research.equations.subject import Subject
+from wearable_vo2.research.equations.equation import Subject
 from wearable_vo2.research.training.card import TrainingSettings
 from wearable_vo2.sports import SPORTS
 from wearable_vo2.tables.columns import STUDY_COLUMNS, TEST_COLUMNS, label_of

@@ -2,6 +2,7 @@
 
 import threading
 import warnings
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import nullcontext
 from datetime import UTC, datetime
@@ -16,11 +17,12 @@ from threadpoolctl import ThreadpoolController  # type: ignore[import-untyped, u
 
 from wearable_vo2.errors import Flag, InputError
 from wearable_vo2.progress import Progress, silently
-from wearable_vo2.research.cohort import Cohort, cohort_fingerprint, measured
-from wearable_vo2.research.equations.catalogue import CATALOGUE
-from wearable_vo2.research.groups import accuracy_by_group
-from wearable_vo2.research.metrics import accuracy
+from wearable_vo2.research.cohort import Cohort, cohort_fingerprint, fingerprint, measured
+from wearable_vo2.research.equations import CATALOGUE
+from wearable_vo2.research.metrics import Accuracy, accuracy, accuracy_by_group
 from wearable_vo2.research.monitoring.ledger import read_ledger
+from wearable_vo2.research.predictor import Predictor
+from wearable_vo2.research.predictors import SHIPPED, ShippedModel
 from wearable_vo2.research.registry import Registry
 from wearable_vo2.research.training.candidates import (
     MOST_TESTS_FOR_KERNELS,
@@ -30,18 +32,21 @@ from wearable_vo2.research.training.candidates import (
     recipes,
     regressor,
 )
-from wearable_vo2.research.training.card import Card, Recipe, Rival, Tests, TrainingSettings
+from wearable_vo2.research.training.card import Card, Comparison, Recipe, Rival, Tests, TrainingSettings
 from wearable_vo2.research.training.features import choose_features, columns_behind, feature_matrix
 from wearable_vo2.research.training.model import TrainedModel
 from wearable_vo2.research.training.split import count_people, deal, training_and_test
 from wearable_vo2.research.validation import estimates_of, inside_range
 from wearable_vo2.tables.cells import label_key
+from wearable_vo2.tables.columns import label_of
 from wearable_vo2.tables.record import STAGES, Record
 from wearable_vo2.workers import in_parallel
 from wearable_vo2.workout import Series
 
 FEWEST_PEOPLE = 30
 
+_FINAL_TEST = "final test"
+_MAIN_INPUTS = {*ShippedModel.inputs, "bmi", "waist_cm", "body_fat_pct", "lean_mass_kg"}
 _RIVAL_COVERAGE = 0.9  # an equation for men alone, say, is no rival to a model for everyone
 _LIBLINEAR = threading.Lock()  # its fits share one random generator, so side by side they would not repeat
 
@@ -49,14 +54,58 @@ _LIBLINEAR = threading.Lock()  # its fits share one random generator, so side by
 def train(
     cohort: Cohort, settings: TrainingSettings, home: Path | None = None, progress: Progress = silently
 ) -> tuple[Card, list[str]]:
-    """Store a new version, which is promoted if it is the first. Returns its card, and notes on what was left out."""
-    reserved = set(map(label_key, read_ledger(home).reserved_people()))
+    """Store a new version. While the shipped model is in use, one that beats it is promoted.
+
+    Returns its card, and notes on what was left out.
+    """
+    registry, reserved = Registry(home), set(map(label_key, read_ledger(home).reserved_people()))
     records = [record for record in cohort.records if label_key(record.person) not in reserved]
     _check_trainable(cohort._replace(records=records))
     training, test = training_and_test(records, settings.seed)
     features = choose_features(training, cohort.extra_columns, settings)
     card, model = fit_and_test(cohort._replace(records=training), test, features, settings, progress)
-    return Registry(home).add(card, model), list(_left_out(cohort, len(records), card))
+    in_use = registry.promoted()
+    comparisons = [*card.comparisons, *([] if in_use is None else _against_version(model, registry.load(in_use)))]
+    card = card._replace(comparisons=tuple(comparisons), shortcomings=tuple(_shortcomings(cohort, card)))
+    card = registry.add(card, model, promote=in_use is None and not card.shortcomings)
+    return card, list(_left_out(cohort, len(records), card))
+
+
+def compared(test_set: str, records: Sequence[Record], own: Series, other: str, theirs: Series) -> list[Comparison]:
+    """Empty if the other estimates none of the tests."""
+    both, truth = np.isfinite(theirs), measured(records)
+    if not both.any():
+        return []
+    errors = (float(np.sqrt(np.mean((each - truth)[both] ** 2))) for each in (theirs, own))
+    return [Comparison(test_set, int(both.sum()), other, *errors)]
+
+
+def _against_version(model: TrainedModel, other: TrainedModel) -> list[Comparison]:
+    learnt = set(map(fingerprint, other.tests.training))
+    if not (test := [record for record in model.tests.test if fingerprint(record) not in learnt]):
+        return []
+    return compared(_FINAL_TEST, test, model.predict(test), other.name, estimates_of(other.estimate(test)))
+
+
+def _shortcomings(cohort: Cohort, card: Card) -> Iterator[str]:
+    """Its rivals lacked an unread column too, and will have it in use, so beating them here would prove nothing."""
+    unread = Counter(
+        problem.column
+        for record in cohort.records
+        for problem in record.problems
+        if not problem.is_gap and not record.has(problem.column)
+    )
+    if lost := [
+        label_of(column)
+        for column, tests in unread.items()
+        if column in _MAIN_INPUTS and 2 * tests >= len(cohort.records)
+    ]:
+        yield f"it learnt without {' and '.join(lost)}, which could not be read"
+    for each in card.comparisons:
+        if each.gain < 0 or (each.gain == 0 and each.other == SHIPPED):
+            other = "the shipped model" if each.other == SHIPPED else f"the equation {each.other}"
+            errors = f"RMSE {each.rmse:.2f} against {each.other_rmse:.2f}"
+            yield f"it does not beat {other} on the {each.test_set} ({errors})"
 
 
 def _check_trainable(cohort: Cohort) -> None:
@@ -105,6 +154,11 @@ def fit_and_test(
 
     fitted = fit(tried[best], records, features, settings.seed)
     model = TrainedModel("new", tried[best].candidate, features, Tests(records, test, predicted[best].tolist()), fitted)
+    rival = _rival(records, test, may_use_stages=STAGES in model.inputs)
+    contests: list[tuple[str, list[Record], Series, Predictor]] = [
+        ("training tests", records, predicted[best], ShippedModel())
+    ]
+    contests += [(_FINAL_TEST, test, model.predict(test), other) for other in (ShippedModel(), rival) if other]
     card = Card(
         created=datetime.now(UTC).isoformat(timespec="seconds"),
         cohort=training.name,
@@ -119,8 +173,13 @@ def fit_and_test(
         leaderboard=leaderboard,
         test=accuracy_by_group(test, model.predict(test)[None])[0],
         inside_range=inside_range(test, model.estimate(test)) or 0.0,
-        rival=_rival(records, test, may_use_stages=STAGES in model.inputs),
+        rival=Rival(rival.name, rival.caveat, _accuracy(rival, test)) if rival else None,
         scikit_learn=sklearn.__version__,
+        comparisons=tuple(
+            comparison
+            for title, tests, own, other in contests
+            for comparison in compared(title, tests, own, other.name, estimates_of(other.estimate(tests)))
+        ),
     )
     return card, model
 
@@ -130,7 +189,8 @@ def _ranking(fitted: Any, features: Sequence[str]) -> dict[str, float]:
     return dict(sorted(scores, key=lambda scored: -scored[1]))
 
 
-def _rival(training: Sequence[Record], test: Sequence[Record], *, may_use_stages: bool) -> Rival | None:
+def _rival(training: Sequence[Record], test: Sequence[Record], *, may_use_stages: bool) -> Predictor | None:
+    """The published equation that does best on the training tests."""
     truth, contenders = measured(training), []
     for equation in (each for each in CATALOGUE if may_use_stages or STAGES not in each.inputs):
         errors = estimates_of(equation.estimate(training)) - truth
@@ -139,8 +199,11 @@ def _rival(training: Sequence[Record], test: Sequence[Record], *, may_use_stages
     if not contenders:
         return None
     _, best = min(contenders, key=lambda contender: contender[0])
-    result = accuracy(measured(test), estimates_of(best.estimate(test)), [record.person for record in test])
-    return Rival(best.name, best.caveat, result) if result.n else None
+    return best if np.isfinite(estimates_of(best.estimate(test))).any() else None
+
+
+def _accuracy(predictor: Predictor, test: Sequence[Record]) -> Accuracy:
+    return accuracy(measured(test), estimates_of(predictor.estimate(test)), [record.person for record in test])
 
 
 def out_of_fold(

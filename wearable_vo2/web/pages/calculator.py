@@ -6,11 +6,16 @@ from importlib.metadata import version
 from fastapi import APIRouter, Response
 
 from wearable_vo2.errors import InputError
+from wearable_vo2.home.profile_file import load_settings
+from wearable_vo2.measures import Units
 from wearable_vo2.research.calculator import Calculation, calculate
-from wearable_vo2.research.monitoring.intake import add_rows, monitored_model, review
+from wearable_vo2.research.monitoring.amendments import review
+from wearable_vo2.research.monitoring.intake import Receipt, add_form, monitored_model
+from wearable_vo2.research.monitoring.ledger import SavedEstimate, Status
 from wearable_vo2.research.predictor import Predictor
 from wearable_vo2.research.predictors import find_predictor, predictor_choices
 from wearable_vo2.tables.columns import COLUMNS, STAGE_COLUMNS, TEST_COLUMNS, label_of
+from wearable_vo2.tables.header import recognise
 from wearable_vo2.tables.record import STAGES
 from wearable_vo2.web.forms import Form, Notice, Posted, problems_shown, refuse_problems
 from wearable_vo2.web.site import CurrentSite, Site
@@ -26,12 +31,16 @@ _FURTHER = [
 _STAGE_PREFIXES = ("stage1_", "stage2_")
 _OF_STAGES = [prefix + column.name for prefix in _STAGE_PREFIXES for column in STAGE_COLUMNS]
 _OF_THE_VISIT = ("person", "centre", "date")
+_NOT_COUNTING = {
+    Status.HELD: "It is unusual, so it waits for review before it counts.",
+    Status.REJECTED: "Its values were rejected, so it does not count until it is accepted.",
+}
 
 
 @router.get("")
-def show_calculator(site: CurrentSite, model: str = "") -> Response:
+def show_calculator(site: CurrentSite, model: str = "", units: str = "") -> Response:
     if not site.question.typed:
-        return _page(site, Form(typed={"model": model}))
+        return _page(site, Form(typed={"model": model, "units": units}))
     return _page(site, site.question, _calculation(site, site.question))
 
 
@@ -43,33 +52,54 @@ def estimate(site: CurrentSite, form: Posted) -> Response:
 
 
 @router.post("/save")
-def save_estimate(site: CurrentSite, form: Posted) -> Response:
-    """Its form repeats the values behind the estimate on show, so what is saved is what was seen."""
-    calculation, predictor = _calculation(site, form), _predictor(site, form)
-    with problems_shown(form, partial(_page, site, calculation=calculation)):
+def save_estimate(site: CurrentSite, posted: Posted) -> Response:
+    """The page is one form, so what is saved is what the fields hold, even if they were edited since."""
+    form, receipt = posted._replace(name=router.prefix), Receipt()
+    with problems_shown(form, partial(_page, site)):
+        calculation, predictor = _calculation(site, form), _predictor(site, form)
+    with problems_shown(form, lambda refused: _page(site, refused, calculation, has_conflict=bool(receipt.conflicts))):
         form.require("person")
-        intake = add_rows([_inputs(form, predictor) | form.texts(*_OF_THE_VISIT)], predictor.name, site.home)
-        refuse_problems(intake.problems)
-    person, link = form.text("person"), (f"/calculator?model={predictor.name}", "Estimate another person")
-    if not intake.entries:
-        said = [f"{person} already has an estimate from these values on that day."]
-        return site.go_to("/records", Notice(said, link=link))
-    (entry,) = intake.entries
-    said = [f"Saved {entry.estimate.vo2max:.1f} for {person}."]
-    if intake.held and form.text("checked"):
-        review([entry.number], accept=True, home=site.home)
-    elif intake.held:
-        said.append("It is unusual, so it waits for review before it counts.")
-    return site.go_to("/records", Notice(said, link=link))
+        fields = _cells(site, form, predictor) | form.texts(*_OF_THE_VISIT)
+        receipt = add_form(fields, predictor.name, site.home, correct="correct" in form.typed)
+        refuse_problems(receipt.problems)
+    (saved,) = (each for each in (*receipt.estimates, *receipt.known) if isinstance(each, SavedEstimate))
+    what = f"{saved.estimate.vo2max:.1f} for {saved.record.person}"
+    said = [f"Saved {what}." if receipt.estimates else f"{what} was already saved, from these values on that day."]
+    if saved.status in _NOT_COUNTING and "checked" in form.typed:
+        review([saved.number], accept=True, home=site.home)
+        said.append("You have checked its values, so it counts.")
+    elif saved.status in _NOT_COUNTING:
+        said.append(_NOT_COUNTING[saved.status])
+    link = (f"/calculator?model={predictor.name}&units={_units(site, form)}", "Estimate another person")
+    return site.go_to("/records", Notice(said, receipt.corrections, link=link))
 
 
 def _calculation(site: Site, form: Form) -> Calculation:
     predictor = _predictor(site, form)
-    if not (inputs := _inputs(form, predictor)):
+    if not (cells := _cells(site, form, predictor)):
         raise InputError("enter at least one value")
-    calculation = calculate(inputs, predictor)
+    calculation = calculate(cells, predictor)
     refuse_problems(calculation.problems)
     return calculation
+
+
+def _units(site: Site, form: Form) -> Units:
+    """Those that the form's labels named, or else the profile's."""
+    chosen = form.text("units") or load_settings(site.home).units
+    return "imperial" if chosen == "imperial" else "metric"
+
+
+def _cells(site: Site, form: Form, predictor: Predictor) -> dict[str, str]:
+    """The inputs as a table's cells, in which a bare number has the unit that its label named."""
+    cells, units = _inputs(form, predictor), _units(site, form)
+    for field, text in cells.items():
+        column = recognise(field).column
+        if units == "imperial" and column and column.measure and column.measure.imperial_unit:
+            try:
+                cells[field] = column.measure.with_unit(text, units)
+            except InputError as error:
+                raise InputError(str(error), error.code, field) from None
+    return cells
 
 
 def _predictor(site: Site, form: Form) -> Predictor:
@@ -86,7 +116,7 @@ def _own_columns(predictor: Predictor) -> list[str]:
     return [column for column in predictor.inputs if column not in (*COLUMNS, STAGES)]
 
 
-def _page(site: Site, form: Form, calculation: Calculation | None = None) -> Response:
+def _page(site: Site, form: Form, calculation: Calculation | None = None, *, has_conflict: bool = False) -> Response:
     predictor = _predictor(site, form)
     further, inputs = [*_own_columns(predictor), *_FURTHER], _inputs(form, predictor)
     wanted = [column for column in further if column in predictor.inputs and column != "bmi"]  # from weight and height
@@ -94,7 +124,9 @@ def _page(site: Site, form: Form, calculation: Calculation | None = None) -> Res
         "calculator.html",
         form,
         calculation=calculation,
+        has_conflict=has_conflict,
         inputs=inputs,
+        units=_units(site, form),
         choices=predictor_choices(site.home),
         predictor=predictor,
         reads=[label_of(column) for column in predictor.inputs],

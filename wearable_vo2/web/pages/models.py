@@ -2,7 +2,7 @@
 
 from fastapi import APIRouter, Response
 
-from wearable_vo2.report.research.clinic import dashboard_context
+from wearable_vo2.report.research.clinic import dashboard_context, promotion_caution, rolled_back_to
 from wearable_vo2.research.registry import Registry
 from wearable_vo2.research.storage import bench_folder
 from wearable_vo2.tables.grid import MAX_TABLE_BYTES
@@ -23,22 +23,23 @@ def show_dashboard(site: CurrentSite) -> Response:
 
 
 @router.post("/retrain")
-def retrain(site: CurrentSite) -> Response:
-    return follow(site, start_retraining(site).id)
+def retrain(site: CurrentSite, form: Posted) -> Response:
+    trusted = [centre for field, centre in form.typed.items() if field.startswith("trust-")]
+    return follow(site, start_retraining(site, trusted).id)
 
 
 @router.post("/v{number:int}/rollback")
 def roll_back(site: CurrentSite, number: int) -> Response:
     """It names the version, so that a second click or a stale page undoes nothing more."""
     now = Registry(site.home).roll_back(only_from=number)
-    said = f"v{now} is promoted again." if now else "No version is promoted now, so the shipped model is used."
-    return site.go_to("/models", Notice([said]))
+    return site.go_to("/models", Notice([rolled_back_to(now)]))
 
 
 @router.post("/v{number:int}/promote")
 def promote(site: CurrentSite, number: int) -> Response:
-    Registry(site.home).promote(number)
-    return site.go_to("/models", Notice([f"v{number} is promoted."]))
+    (registry := Registry(site.home)).promote(number)
+    caution = promotion_caution(registry.card(number))
+    return site.go_to("/models", Notice([f"v{number} is promoted.", caution], tone="caution" if caution else "good"))
 
 
 @router.post("/queue/{verdict}")

@@ -1,17 +1,20 @@
-"""The saved estimates: finding one, adding its measured value, and accepting or rejecting it."""
+"""The ledger: finding records, adding a measured value, reviewing, taking back and erasing."""
 
+import math
 import re
+from collections.abc import Sequence
 from functools import partial
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from fastapi import APIRouter, Response
 
 from wearable_vo2.errors import InputError
 from wearable_vo2.moments import parse_day
-from wearable_vo2.research.monitoring.intake import add_rows, remove_measured, review
-from wearable_vo2.research.monitoring.ledger import PAIRING_DAYS, Status, read_ledger
-from wearable_vo2.web.forms import Form, Notice, Posted, problems_shown, refuse_problems
-from wearable_vo2.web.saved_estimates import records_in
+from wearable_vo2.report.research import records as worded
+from wearable_vo2.research.monitoring import amendments
+from wearable_vo2.research.monitoring.intake import Receipt, add_form
+from wearable_vo2.research.monitoring.ledger import PAIRING_DAYS, Ledger, Status, day_of, read_ledger
+from wearable_vo2.web.forms import NOTHING_SENT, Form, Notice, Posted, problems_shown, refuse_problems
 from wearable_vo2.web.site import CurrentSite, Site
 from wearable_vo2.web.work import TO_THE_QUEUE
 
@@ -19,7 +22,9 @@ router = APIRouter(prefix="/records")
 
 Verdict = Literal["accept", "reject"]
 
-_MOST_SHOWN = 25
+_PAGE_SIZE = 25
+_SEARCH_FIELDS = ("find", "centre", "since", "until", "status")
+_LISTS = ("estimates", "tests", "history")  # each has a page number of its own
 
 
 @router.get("")
@@ -30,51 +35,136 @@ def show_records(site: CurrentSite) -> Response:
 @router.post("")
 def find_records(site: CurrentSite, form: Posted) -> Response:
     """Posted, so that no pseudonym enters the browser's history."""
+    with problems_shown(form, partial(_page, site)):
+        _search(form)
     return site.ask(form)
 
 
 @router.post("/measured")
 def add_measured(site: CurrentSite, form: Posted) -> Response:
-    before = read_ledger(site.home).measured()
-    with problems_shown(form, partial(_page, site)):
+    before, receipt = read_ledger(site.home).measured, Receipt()
+    with problems_shown(form, lambda refused: _page(site, refused, has_conflict=bool(receipt.conflicts))):
         form.require("person", "vo2max")
-        intake = add_rows([form.texts("person", "vo2max", "date")], home=site.home)
-        refuse_problems(intake.problems)
-    if not intake.measurements:
+        receipt = add_form(form.texts("person", "vo2max", "date"), None, site.home, correct="correct" in form.typed)
+        refuse_problems(receipt.problems)
+    if not receipt.measurements:
         return site.go_to("/records", Notice(["That measured value was already saved."]))
-    saved, ledger = f"Saved the measured value for {form.text('person')}.", read_ledger(site.home)
-    measured = dict(ledger.measured().items() - before.items())
-    entry = next((each for each in ledger.entries if each.number in measured), None)
-    if entry is None:
-        unpaired = f"It will count once that pseudonym has an estimate within {PAIRING_DAYS} days."
-        return site.go_to("/records", Notice([saved, unpaired], tone="caution"))
-    said = [saved, f"It is {measured[entry.number]:.1f}, against an estimate of {entry.estimate.vo2max:.1f}."]
-    if entry.status == Status.HELD:
-        return site.go_to("/records", Notice([*said, "The two count once it is accepted."], link=TO_THE_QUEUE))
-    return site.go_to("/records", Notice(said))
+    said, ledger = [f"Saved the measured value for {form.text('person')}."], read_ledger(site.home)
+    measured = dict(ledger.measured.items() - before.items())
+    saved = next((each for each in ledger.estimates if each.number in measured), None)
+    if saved is None:
+        said.append(f"It will count once that pseudonym has an estimate within {PAIRING_DAYS} days.")
+        return site.go_to("/records", Notice(said, receipt.corrections, "caution"))
+    said.append(f"It is {measured[saved.number]:.1f}, against an estimate of {saved.estimate.vo2max:.1f}.")
+    if saved.status == Status.HELD:
+        said.append("The two count once it is accepted.")
+    link = TO_THE_QUEUE if saved.status == Status.HELD else None
+    return site.go_to("/records", Notice(said, receipt.corrections, link=link))
 
 
 @router.post("/measured/remove")
 def remove_a_measured_value(site: CurrentSite, form: Posted) -> Response:
-    remove_measured(form.text("person"), parse_day(form.text("date")), site.home)
-    return site.go_to("/records", Notice([f"Removed the measured value for {form.text('person')}."]))
+    person = form.text("person")
+    _, vo2max = amendments.remove_measured(person, parse_day(form.text("date")), site.home, form.text("sport"))
+    return site.go_to(
+        "/records", Notice([f"Removed the measured {vo2max:.1f} for {person}. The history can undo this."])
+    )
 
 
 @router.post("/review/{verdict}")
 def settle_in_the_list(site: CurrentSite, verdict: Verdict, form: Posted) -> Response:
-    return site.go_to("/records", settle(site, verdict, form))
+    """It returns to the search and the page that it came from."""
+    notice = settle(site, verdict, form)
+    question = site.questions.keep(Form("/records", form.texts(*_SEARCH_FIELDS, *_LISTS)))
+    return site.go_to(f"/records?question={question}", notice)
+
+
+@router.post("/history/{addition:int}/undo")
+def take_back(site: CurrentSite, addition: int) -> Response:
+    contents = worded.contents_in_words(amendments.take_back(addition, site.home))
+    return site.go_to("/records", Notice([f"Took back {contents}. The history can restore it."]))
+
+
+@router.post("/history/{addition:int}/restore")
+def restore(site: CurrentSite, addition: int) -> Response:
+    contents = worded.contents_in_words(amendments.restore(addition, site.home))
+    return site.go_to("/records", Notice([f"Restored {contents}."]))
+
+
+@router.post("/erase")
+def erase(site: CurrentSite, form: Posted) -> Response:
+    """The first time, it only says what would go."""
+    with problems_shown(form, partial(_page, site), "person"):
+        form.require("person")
+        traces = amendments.traces_of(form.text("person"), site.home)
+    if "confirmed" not in form.typed:
+        return site.page("erase.html", traces=traces, in_words=worded.traces_in_words(traces))
+    erased = worded.traces_in_words(amendments.erase(traces.person, site.home))
+    return site.go_to("/records", Notice([f"Erased {erased}."]))
 
 
 def settle(site: Site, verdict: Verdict, form: Form) -> Notice:
-    """The form names its records, so that accepting all never takes in one that came after the page was shown."""
-    numbers = [int(number) for number in re.findall("[0-9]{1,9}", form.text("records"))]
-    if not numbers:
-        raise InputError("no record was named")
-    review(set(numbers), accept=verdict == "accept", home=site.home)
+    """The form names its records, so that settling all never touches one that came after the page was shown."""
+    named = form.text("records") or " ".join(field for field in form.typed if field.startswith("record-"))
+    if not (numbers := [int(number) for number in re.findall("[0-9]{1,9}", named)]):
+        return Notice(["No record was ticked, so nothing changed."], tone="caution")
+    amendments.review(numbers, accept=verdict == "accept", home=site.home)
     which = f"{len(numbers):,} records" if numbers[1:] else f"record {numbers[0]}"
     return Notice([f"{verdict.capitalize()}ed {which}."])
 
 
-def _page(site: Site, form: Form) -> Response:
-    records = records_in(read_ledger(site.home), form.text("find"))
-    return site.page("records.html", form, records=records, most=_MOST_SHOWN, pairing_days=PAIRING_DAYS)
+def _search(form: Form) -> amendments.Search:
+    days = {}
+    for field in ("since", "until"):
+        try:
+            days[field] = parse_day(form.text(field)) if form.text(field) else None
+        except InputError as error:
+            raise InputError(str(error), error.code, field) from None
+    return amendments.Search(form.text("find"), form.text("centre"), days["since"], days["until"], in_part=True)
+
+
+def _page(site: Site, form: Form, *, has_conflict: bool = False) -> Response:
+    ledger, asked = read_ledger(site.home), form if form.name == "/records" and not form.problems else NOTHING_SENT
+    search, status = _search(asked), asked.text("status")
+    listed = ledger.live(ledger.all_estimates) if status == "superseded" else ledger.estimates
+    estimates = search.among(saved for saved in listed if status in ("", ledger.status_of(saved)))
+    lists: dict[str, Sequence[object]] = {
+        "estimates": estimates,
+        "tests": search.among(ledger.tests),
+        "history": amendments.history(ledger)[::-1],
+    }
+    return site.page(
+        "records.html",
+        form,
+        ledger=ledger,
+        pages={name: _Page.of(rows, asked.text(name)) for name, rows in lists.items()},
+        found=estimates,
+        search=asked.texts(*_SEARCH_FIELDS),
+        centres={
+            centre: centre or "Any"
+            for centre in sorted({"", *(each.record.text("centre") for each in ledger.estimates)})
+        },
+        waiting=_waiting_for_a_test(ledger),
+        has_conflict=has_conflict,
+        worded=worded,
+        day_of=day_of,
+        pairing_days=PAIRING_DAYS,
+    )
+
+
+def _waiting_for_a_test(ledger: Ledger) -> list[str]:
+    people = (saved.record.person for saved in reversed(ledger.estimates) if saved.number not in ledger.measured)
+    return list(dict.fromkeys(people))[:_PAGE_SIZE]
+
+
+class _Page(NamedTuple):
+    rows: Sequence[object]
+    number: int
+    last: int
+    total: int
+
+    @classmethod
+    def of(cls, rows: Sequence[object], wanted: str) -> "_Page":
+        last = max(math.ceil(len(rows) / _PAGE_SIZE), 1)
+        number = min(int(wanted), last) if re.fullmatch("[1-9][0-9]{0,8}", wanted) else 1
+        return cls(rows[(number - 1) * _PAGE_SIZE : number * _PAGE_SIZE], number, last, len(rows))

@@ -11,7 +11,7 @@ from fastapi import APIRouter, Depends, Request, Response
 from starlette.datastructures import UploadFile
 
 from wearable_vo2.errors import InputError
-from wearable_vo2.home.profile_values import FieldError
+from wearable_vo2.profile_values import FieldError
 from wearable_vo2.report.cells import printable
 from wearable_vo2.research.cohort import cohort_of
 from wearable_vo2.research.simulation import simulated_cohort
@@ -62,7 +62,7 @@ def train(site: CurrentSite, form: Posted, file: ChosenFile) -> Response:
 def take_in_records(site: CurrentSite, form: Posted, file: ChosenFile) -> Response:
     with problems_shown(form, partial(dashboard_page, site), "table"):
         table = _table(file, form)
-    return follow(site, start_intake(site, table).id)
+    return follow(site, start_intake(site, table, correct="correct" in form.typed).id)
 
 
 def _table(file: UploadFile | None, form: Form) -> Table:
@@ -79,7 +79,7 @@ def _table(file: UploadFile | None, form: Form) -> Table:
         try:
             return read_table(path, columns, form.text("sheet") or None)._replace(name=own_name)
         except InputError as error:
-            raise InputError(str(error).replace(str(path), own_name)) from None
+            raise InputError(str(error).replace(str(path), own_name), error.code, error.field) from None
 
 
 def _listed(text: str) -> tuple[str, ...]:
