@@ -9,6 +9,7 @@ from wearable_vo2 import analyse, sync
 from wearable_vo2.facts import Facts
 from wearable_vo2.intake import collect
 from wearable_vo2.intake.history import sync_history
+from wearable_vo2.intake.people import people_in
 from wearable_vo2.settings import ExcludedDays, LabTest, Settings
 from wearable_vo2.simulation import Gear, simulate, to_fit, to_gpx
 
@@ -20,7 +21,7 @@ def runs(days, body, serial=1, hours=0, writer=to_fit, **options):
     def run(day):
         start = FIRST_START + timedelta(days=day, hours=hours)
         made = simulate(
-            "running", start, minutes=20, step_s=10, seed=day + 99 * serial, gear=Gear("W", serial), **options
+            "running", start, minutes=20, step_s=10, seed=day + 99 * serial, gear=Gear("W", serial + 1000), **options
         )
         return writer(made._replace(athlete=made.athlete._replace(**body)))
 
@@ -43,6 +44,28 @@ def test_one_of_two_people_is_reported_and_the_others_files_are_named(tmp_path, 
     assert not any(session.duplicate_of for session in analysis.sessions)
     (note,) = (note for note in analysis.notes if "someone else's" in note)
     assert ("4 workouts" in note, "2-0.fit" in note, str(tmp_path.parent) in note) == (True, True, False)
+
+
+def test_a_new_watch_that_was_never_set_up_is_reported_but_a_sync_asks(tmp_path):
+    unset = {"sex": "male", "age_years": 35, "height_cm": 175, "weight_kg": 75}
+    write(tmp_path, {"before": runs(range(4), HER), "after": runs(range(5, 20, 4), unset, 2)})
+    analysis = analyse(tmp_path)
+    assert (reported(analysis), "may be someone else" in " ".join(analysis.notes)) == (8, True)
+    assert [len(sync([tmp_path / name]).held) for name in ("before", "after")] == [0, 1]
+
+
+def test_a_small_difference_tells_once_two_watches_are_used_in_the_same_weeks(tmp_path):
+    older = HER | {"age_years": 38}
+    write(
+        tmp_path,
+        {"own": runs(range(0, 42, 7), HER), "then": runs([50, 57], older, 2), "too": runs(range(1, 30, 7), older, 2)},
+    )
+    assert [reported(analyse([tmp_path / "own", tmp_path / other])) for other in ("then", "too")] == [8, 6]
+
+
+def test_a_real_runner_with_four_watches_and_a_wrong_age_for_months_is_one_person(shared_data, home):
+    logbook = collect([shared_data / "long/a07"], home)
+    assert len(people_in(logbook.digests, logbook.entries)) == 1
 
 
 def test_the_given_values_and_then_the_saved_profile_choose_the_person(tmp_path, run):

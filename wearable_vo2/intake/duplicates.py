@@ -13,11 +13,11 @@ from wearable_vo2.workout import UNKNOWN_SPORT, Series
 _HOUR_S = 3600
 _FURTHEST_SHIFT_S = 14 * _HOUR_S  # the furthest time zone from UTC; a whole day would be the next day's run
 _SHIFT_SLACK_S = 5
-_CLOCK_SET_UNIX_S = 915_148_800  # 1999: workouts before it all start when their watch was switched on
+CLOCK_SET_UNIX_S = 915_148_800  # 1999: workouts before it all start when their watch was switched on
 _MOST_NEIGHBOURS = 32  # keeps the time linear however many workouts claim the same day
 _LEAST_SHARED = 0.5  # of a workout's minutes, for it to be a copy of another
 _CLEARLY_MORE = 1.1
-_SAME_PULSE_BPM = 1  # between the means of two exports of one recording
+SAME_PULSE_BPM = 1  # between the means of two exports of one recording
 
 
 def with_duplicates_marked(entries: Sequence[LogEntry]) -> list[LogEntry]:
@@ -46,6 +46,11 @@ def with_duplicates_marked(entries: Sequence[LogEntry]) -> list[LogEntry]:
         for other in others:
             marked[other] = entries[other]._replace(duplicate_of=entries[kept].file)
     return marked
+
+
+def is_serial(watch_id: str) -> bool:
+    """Whether it stands for one watch, and not for all of a model."""
+    return bool(watch_id) and not watch_id.startswith("model ")
 
 
 def _end_unix_s(summary: Summary) -> float:
@@ -78,7 +83,7 @@ def _repeats(other: Summary, kept: Summary, shift_s: int) -> bool:
         return _relative_gap(other.segments[channel][shared], np.interp(own_s[shared], kept_s, kept.segments[channel]))
 
     hr_gap, speed_gap = gap("hr_bpm"), gap("speed_mps")
-    if shift_s or kept.start_unix_s < _CLOCK_SET_UNIX_S:
+    if shift_s or kept.start_unix_s < CLOCK_SET_UNIX_S:
         # The clocks prove nothing, so only the very same recording will do: two commutes can be much alike.
         if hr_gap is None:
             return speed_gap is not None and speed_gap < 0.01
@@ -94,7 +99,7 @@ def _may_be_simultaneous(one: Summary, other: Summary, hr_gap: float) -> bool:
     """A watch records one workout at a time, so two of its own that overlap and differ show a wrong clock."""
     if (one.watch, one.watch_id) != (other.watch, other.watch_id):
         return True
-    if one.watch_id and not one.watch_id.startswith("model "):
+    if is_serial(one.watch_id):
         short, long = sorted((one, other), key=lambda summary: summary.elapsed_s)
         overhang_s = max(long.start_unix_s - short.start_unix_s, _end_unix_s(short) - _end_unix_s(long))
         return overhang_s <= _SHIFT_SLACK_S and hr_gap < 0.01  # a copy that was cropped
@@ -144,7 +149,7 @@ def _tie_break(summary: Summary) -> tuple[float, ...]:
 
 def _completed(own: Summary, theirs: Summary) -> Summary:
     """A copy in a poorer format must not hide that the workout was on a treadmill or an e-bike."""
-    if not own.watch and own.mean_hr_bpm and abs(own.mean_hr_bpm - (theirs.mean_hr_bpm or 0)) < _SAME_PULSE_BPM:
+    if not own.watch and own.mean_hr_bpm and abs(own.mean_hr_bpm - (theirs.mean_hr_bpm or 0)) < SAME_PULSE_BPM:
         own = own._replace(watch=theirs.watch, watch_id=theirs.watch_id, hr_sensor=theirs.hr_sensor)
     return own._replace(
         indoor=own.indoor or theirs.indoor,

@@ -1,7 +1,7 @@
 """Telling people apart by all that their files say.
 
-Files are grouped by their export or, outside one, by the device and the profile that they name. Two groups are two
-people once the evidence against one person reaches ENOUGH. No single slip does, such as a watch's wrong height.
+Files are grouped by their export or, outside one, by the device and the profile that they name. A group is another
+person once the evidence for that, less the evidence against, comes to 2. No single slip in a watch's settings does.
 """
 
 from collections import Counter
@@ -10,20 +10,31 @@ from datetime import date
 from typing import NamedTuple
 
 from wearable_vo2.facts import Facts
+from wearable_vo2.intake.duplicates import CLOCK_SET_UNIX_S, SAME_PULSE_BPM, is_serial
 from wearable_vo2.intake.logbook import Digest, LogEntry, facts_in, shown_name
 from wearable_vo2.quality.summary import Summary
 
-ENOUGH = 2  # another sex or age counts 2, as does being in two places at once; another height or weight counts 1
-
-_AGE_GAP_YEARS = 4
+_ENOUGH = 2
+_AGE_GAP_YEARS = 4.5  # half of it counts half as much
 _HEIGHT_GAP_CM = 7
 _WEIGHT_GAP_KG = 12  # between weights from the same months
 _WEIGHT_CHANGE_KG = 25  # between weights from any time
 _SAME_MONTHS_DAYS = 90
 _AT_ONCE_S = 600
 _FEWEST_CLASHES = 2  # one may be a wrong clock
-_SAME_PULSE_BPM = 1
-_CLOCK_SET_UNIX_S = 915_148_800
+_FEWEST_SHARED_WEEKS = 4
+_WEEKS_OF_A_CHANGE = 2  # those in which it began and ended
+_WEEK_S = 7 * 86400
+
+
+class Signature(NamedTuple):
+    """The device and the profile that a file names."""
+
+    device: str
+    sex: str | None = None
+    born_year: float = 0
+    height_cm: float = 0
+    folder: str = ""  # where those tell too little
 
 
 class Traits(NamedTuple):
@@ -33,19 +44,13 @@ class Traits(NamedTuple):
     born_year: float | None
     height_cm: float | None
     weights_kg: tuple[float, float] | None  # the least and the most
-    weighed: tuple[int, int] | None  # the first and last day
-
-    def in_words(self) -> str:
-        born, height = (
-            self.born_year and f"born about {self.born_year:.0f}",
-            self.height_cm and f"{self.height_cm:.0f} cm",
-        )
-        return ", ".join(str(part) for part in (self.sex, born, height) if part)
+    weighed: tuple[float, float] | None  # the first and last day
 
 
 class Person(NamedTuple):
     digests: list[Digest]
-    difference: str  # from the people before, in words
+    difference: str  # from the first person, in words
+    doubt: str = ""  # how some of their files differ, which only a new watch's wrong settings could explain
 
     @property
     def workouts(self) -> int:
@@ -59,13 +64,13 @@ def traits_of(facts: Sequence[Facts], today: date | None = None) -> Traits:
         _year(fact.day or today or date.today()) - fact.age_years for fact in facts if fact.age_years
     ]
     weights_kg = [fact.weight_kg for fact in facts if fact.weight_kg]
-    days = [fact.day for fact in facts if fact.weight_kg and fact.day]
+    days = [fact.day.toordinal() for fact in facts if fact.weight_kg and fact.day]
     return Traits(
         max(sorted(sexes), key=sexes.__getitem__, default=None),
         _middle(born),
         _middle([fact.height_cm for fact in facts if fact.height_cm]),
-        (min(weights_kg), max(weights_kg)) if weights_kg else None,
-        (min(days).toordinal(), max(days).toordinal()) if days else None,
+        _span(weights_kg),
+        _span(days),
     )
 
 
@@ -74,9 +79,9 @@ def differences(theirs: Traits, own: Traits) -> dict[str, int]:
     found = {}
     if theirs.sex and own.sex and theirs.sex != own.sex:
         found[f"{theirs.sex}, not {own.sex}"] = 2
-    if theirs.born_year and own.born_year and abs(theirs.born_year - own.born_year) > _AGE_GAP_YEARS:
+    if theirs.born_year and own.born_year and (years := abs(theirs.born_year - own.born_year)) > _AGE_GAP_YEARS / 2:
         now = _year(date.today())
-        found[f"aged {now - theirs.born_year:.0f}, not {now - own.born_year:.0f}"] = 2
+        found[f"aged {now - theirs.born_year:.0f}, not {now - own.born_year:.0f}"] = 1 + (years > _AGE_GAP_YEARS)
     if theirs.height_cm and own.height_cm and abs(theirs.height_cm - own.height_cm) > _HEIGHT_GAP_CM:
         found[f"{theirs.height_cm:.0f} cm, not {own.height_cm:.0f}"] = 1
     if theirs.weights_kg and own.weights_kg:
@@ -89,12 +94,20 @@ def differences(theirs: Traits, own: Traits) -> dict[str, int]:
 def contradiction(theirs: Traits, own: Traits) -> str:
     """In words, if they cannot be one person's."""
     found = differences(theirs, own)
-    return "; ".join(found) if sum(found.values()) >= ENOUGH else ""
+    return "; ".join(found) if sum(found.values()) >= _ENOUGH else ""
 
 
-def people_in(digests: Sequence[Digest], entries: Sequence[LogEntry], first_export: str = "") -> list[Person]:
-    """Each with their files in order. The one who has `first_export` comes first. `entries` are the digests' own."""
-    keys: list[Hashable] = [digest.export or signature(digest) for digest in digests]
+def people_in(digests: Sequence[Digest], entries: Sequence[LogEntry], home_export: str = "") -> list[Person]:
+    """Each with their files in order. `entries` are the digests' own.
+
+    A sync gives its `home_export`, whose person comes first. It can ask the athlete, so it doubts sooner.
+    """
+    signatures = [None if digest.export else signature(digest) for digest in digests]
+    described = [each for each in dict.fromkeys(signatures) if each and not each.folder]
+    alike = {each: next(other for other in described if is_alike(each, other)) for each in described}
+    keys: list[Hashable] = [
+        alike.get(own, own) if own else d.export for own, d in zip(signatures, digests, strict=True)
+    ]
     files: dict[Hashable, list[Digest]] = {}
     for key, digest in zip(keys, digests, strict=True):
         files.setdefault(key, []).append(digest)
@@ -102,89 +115,122 @@ def people_in(digests: Sequence[Digest], entries: Sequence[LogEntry], first_expo
         return [Person(list(digests), "")]
     groups = {key: _Group(own) for key, own in files.items()}
     _compare_times(entries, {shown_name(digest.file): groups[key] for key, digest in zip(keys, digests, strict=True)})
-    described: list[_Group] = []
-    people: list[_Crowd] = []
-    for key in sorted(
-        groups, key=lambda key: (key != first_export, not any(groups[key].traits), -groups[key].workouts)
-    ):
-        group = groups[key]
-        _place(group, people, described)
-        described += [group] * any(group.traits)
+    people: list[_Group] = []
+
+    def surest_first(key: Hashable) -> tuple[bool, int, int]:
+        return key != home_export, groups[key].traits[:2].count(None), -groups[key].workouts
+
+    for key in sorted(groups, key=surest_first):
+        _place(groups[key], people, can_ask=bool(home_export))
     return [
-        Person([digest for key, digest in zip(keys, digests, strict=True) if groups[key].person is person], person.why)
+        Person(
+            [digest for key, digest in zip(keys, digests, strict=True) if groups[key].person is person],
+            person.why,
+            person.doubt,
+        )
         for person in people
     ]
 
 
-def signature(digest: Digest) -> tuple[str, str | None, int | None, float | None, str]:
-    """The device, sex, year of birth and height that a file names; and its folder, if those tell too little."""
+def signature(digest: Digest) -> Signature:
     summary = digest.entries[0].summary if digest.entries else None
     device = f"{summary.watch} {summary.watch_id}" if summary else ""
-    if digest.facts:
-        fact = digest.facts[0]
-        born = fact.day.year - int(fact.age_years) if fact.day and fact.age_years else None
+    for fact in digest.facts[:1]:
+        born = fact.day.year - fact.age_years if fact.day and fact.age_years else 0
         if fact.sex or born or fact.birth_date or fact.height_cm:
-            return device, fact.sex, fact.birth_date.year if fact.birth_date else born, fact.height_cm, ""
-    return device, None, None, None, "" if summary and _is_serial(summary.watch_id) else _folder(digest.file)
+            return Signature(device, fact.sex, fact.birth_date.year if fact.birth_date else born, fact.height_cm or 0)
+    return Signature(device, folder="" if summary and is_serial(summary.watch_id) else _folder(digest.file))
 
 
-class _Crowd:
-    """The groups that are taken for one person so far."""
-
-    def __init__(self, why: str) -> None:
-        self.why = why
-        self.serials: set[str] = set()
-        self.folders: set[str] = set()
+def is_alike(one: Signature, other: Signature) -> bool:
+    """An age in whole years moves the year of birth by one."""
+    is_near = abs(one.born_year - other.born_year) <= 1 and abs(one.height_cm - other.height_cm) <= 1
+    return is_near and (one.device, one.sex, one.folder) == (other.device, other.sex, other.folder)
 
 
 class _Group:
-    """Files that are plainly one person's."""
+    """Files that are plainly one person's. A person's first group takes in the others."""
 
     def __init__(self, digests: Sequence[Digest]) -> None:
         summaries = [entry.summary for digest in digests for entry in digest.entries if entry.summary]
         self.traits = traits_of(facts_in(digests))
         self.workouts = len(summaries)
-        self.serials = {watch_id for watch_id in {summary.watch_id for summary in summaries} if _is_serial(watch_id)}
+        self.devices = {(summary.watch, summary.watch_id) for summary in summaries} - {("", "")}
+        self.weeks = {(summary.sport, summary.start_unix_s // _WEEK_S) for summary in summaries}
         self.folders = {_folder(digest.file) for digest in digests[:: len(digests) // 20 + 1]}
         self.twins: Counter[_Group] = Counter()  # workouts that another group has too
         self.clashes: Counter[_Group] = Counter()  # workouts during which another group was elsewhere
-        self.person: _Crowd | None = None
+        self.person: _Group | None = None
+        self.why = self.doubt = ""
+
+    def take_in(self, other: "_Group") -> None:
+        other.person = self
+        own, theirs = self.traits, other.traits
+        self.traits = Traits._make(mine or given for mine, given in zip(own, theirs, strict=True))
+        if own.weights_kg and theirs.weights_kg:
+            weights_kg, days = own.weights_kg + theirs.weights_kg, (*(own.weighed or ()), *(theirs.weighed or ()))
+            self.traits = self.traits._replace(weights_kg=_span(weights_kg), weighed=_span(days))
+        self.devices |= other.devices
+        self.weeks |= other.weeks
+        self.folders |= other.folders
 
 
-def _place(group: _Group, people: list[_Crowd], described: Sequence[_Group]) -> None:
-    """With the person who has the same workouts; else with the nearest of those whom nothing rules out."""
+def _place(group: _Group, people: list[_Group], can_ask: bool) -> None:
+    """With the person who has the same workouts; else with the likeliest of those whom nothing rules out."""
     twins = [other for other, shared in group.twins.items() if 2 * shared >= min(group.workouts, other.workouts)]
-    rivals = [*(described if any(group.traits) else ()), *group.clashes]
-    ruled_out = {other.person: why for other in reversed(rivals) if other.person and (why := _apart(group, other))}
-    possible = [other.person for other in twins if other.person] or [each for each in people if each not in ruled_out]
+    evidence = {person: _evidence(group, person, can_ask) for person in people}
+    possible = [other.person for other in twins if other.person]
+    possible = possible or [person for person in people if sum(evidence[person].values()) < _ENOUGH]
     if not possible:
-        people.append(_Crowd(ruled_out[people[0]] if people else ""))
-        possible = people[-1:]
-    group.person = max(possible, key=lambda each: _nearness(group, each)) if possible[1:] else possible[0]
-    group.person.serials |= group.serials
-    group.person.folders |= group.folders
+        group.why = _in_words(evidence[people[0]]) if people else ""
+        group.person = group
+        people.append(group)
+        return
+
+    def fit(person: _Group) -> tuple[int, int]:
+        return -sum(differences(group.traits, person.traits).values()), _nearness(group, person)
+
+    person = max(possible, key=fit) if possible[1:] else possible[0]
+    if not twins and sum((strict := _evidence(group, person, can_ask=True)).values()) >= _ENOUGH:
+        person.doubt = _in_words(strict)
+    person.take_in(group)
 
 
-def _apart(group: _Group, other: _Group) -> str:
-    found = differences(group.traits, other.traits)
-    if (clashes := group.clashes[other]) >= max(_FEWEST_CLASHES, group.twins[other] + 1):
+def _in_words(evidence: dict[str, int]) -> str:
+    return "; ".join(words for words, weight in evidence.items() if weight > 0)
+
+
+def _evidence(group: _Group, person: _Group, can_ask: bool) -> dict[str, int]:
+    """For their being two people, and with a negative weight against it."""
+    found = differences(group.traits, person.traits)
+    clashes, twins = (
+        sum(n for other, n in each.items() if other.person is person) for each in (group.clashes, group.twins)
+    )
+    if clashes >= max(_FEWEST_CLASHES, twins + 1):
         found[f"elsewhere during {clashes:,} of the workouts"] = 2
-    # A setting that was corrected on one watch, or set wrongly on a new one, leaves the rest as it was.
-    alike = 2 * bool(group.serials & other.serials) + _same_build(group.traits, other.traits)
-    return "; ".join(found) if sum(found.values()) - alike >= ENOUGH else ""
+    if shared := group.devices & person.devices:
+        found["the same watch"] = -2 if any(is_serial(watch_id) for _, watch_id in shared) else 0
+    weeks = len(group.weeks & person.weeks)
+    if group.devices and person.devices and not shared and weeks >= _FEWEST_SHARED_WEEKS:
+        found["another watch in the same weeks"] = 1
+    elif not (can_ask or clashes) and weeks <= min(_WEEKS_OF_A_CHANGE, len(group.weeks) - 1):
+        found["one follows the other"] = -2
+    elif _same_build(group.traits, person.traits) or (shared and weeks <= _WEEKS_OF_A_CHANGE):
+        found["a setting that was changed"] = -1
+    return found
 
 
 def _same_build(one: Traits, other: Traits) -> bool:
     if not (one.height_cm and other.height_cm and one.weights_kg and other.weights_kg):
         return False
-    return abs(one.height_cm - other.height_cm) < 1 and _gap(one.weights_kg, other.weights_kg) < 1
+    return abs(one.height_cm - other.height_cm) <= 1 and _gap(one.weights_kg, other.weights_kg) <= 2
 
 
-def _nearness(group: _Group, person: _Crowd) -> tuple[bool, int]:
+def _nearness(group: _Group, person: _Group) -> int:
+    """How many of the folders around the group's files hold some of the person's."""
     folder = min(group.folders)
-    around = [folder[: end + 1] for end, letter in enumerate(folder) if letter in "/\\"]
-    shared = sum(any(other.startswith(outer) for other in person.folders) for outer in around)
-    return bool(group.serials & person.serials), shared
+    around = (folder[: end + 1] for end, letter in enumerate(folder) if letter in "/\\")
+    return sum(any(other.startswith(outer) for other in person.folders) for outer in around)
 
 
 def _compare_times(entries: Iterable[LogEntry], groups: dict[str, _Group]) -> None:
@@ -197,7 +243,7 @@ def _compare_times(entries: Iterable[LogEntry], groups: dict[str, _Group]) -> No
                 break
             one, another = groups[entry.file], groups[other.file]
             if entry.duplicate_of or other.duplicate_of:
-                if abs((summary.mean_hr_bpm or 0) - (later.mean_hr_bpm or 0)) < _SAME_PULSE_BPM:
+                if abs((summary.mean_hr_bpm or 0) - (later.mean_hr_bpm or 0)) < SAME_PULSE_BPM:
                     one.twins[another] += 1
                     another.twins[one] += 1
             elif min(at_once_s, later.elapsed_s) >= _AT_ONCE_S and _is_placed(summary) and _is_placed(later):
@@ -208,11 +254,7 @@ def _compare_times(entries: Iterable[LogEntry], groups: dict[str, _Group]) -> No
 def _is_placed(summary: Summary) -> bool:
     """Outdoors, on the move for most of its time, and by a clock that was set."""
     is_moving = bool(summary.distance_m) and 2 * summary.duration_s > summary.elapsed_s
-    return is_moving and not summary.indoor and summary.start_unix_s > _CLOCK_SET_UNIX_S
-
-
-def _is_serial(watch_id: str) -> bool:
-    return bool(watch_id) and not watch_id.startswith("model ")
+    return is_moving and not summary.indoor and summary.start_unix_s > CLOCK_SET_UNIX_S
 
 
 def _folder(file: str) -> str:
@@ -225,6 +267,10 @@ def _year(day: date) -> float:
 
 def _middle(values: list[float]) -> float | None:
     return sorted(values)[len(values) // 2] if values else None
+
+
+def _span(values: Sequence[float]) -> tuple[float, float] | None:
+    return (min(values), max(values)) if values else None
 
 
 def _gap(one: tuple[float, float], other: tuple[float, float]) -> float:

@@ -21,7 +21,7 @@ from wearable_vo2.intake import cache
 from wearable_vo2.intake.collection import Paths, digests_of, empty_path_notes, entries_in, notes_on, survey
 from wearable_vo2.intake.history import Effect, changing, effect
 from wearable_vo2.intake.logbook import Digest, facts_in, last_days, race_minutes, shown_name, side_facts
-from wearable_vo2.intake.people import Person, people_in, signature
+from wearable_vo2.intake.people import Person, is_alike, people_in, signature
 from wearable_vo2.method import Method
 from wearable_vo2.progress import Progress, silently
 from wearable_vo2.saving import write_atomically
@@ -123,12 +123,9 @@ class _Arrival:
         export = self._synced.export
         saved = Digest("", export, [], list(load_settings(self._synced.home).facts))
         own = [digest._replace(export=export) for digest in [*self._before, *self._beside, saved]]
-        seen = {signature(digest) for digest in own if digest.recording}
-        # More of what was once confirmed needs no second confirmation, even after a birthday.
-        seen = {
-            (d, s, born and born + years, h, "") for d, s, born, h, folder in seen if not folder for years in (-1, 0, 1)
-        }
-        confirmed = [digest for digest in arrived if not digest.export and signature(digest) in seen]
+        # More of what was once confirmed needs no second confirmation.
+        seen = {each for digest in own if digest.recording and not (each := signature(digest)).folder}
+        confirmed = [d for d in arrived if not d.export and any(is_alike(signature(d), each) for each in seen)]
         others = set(map(id, confirmed))
         digests = [*own, *(digest for digest in arrived if id(digest) not in others)]
         first, *strangers = people_in(digests, entries_in(digests), export)

@@ -24,8 +24,11 @@ def one_person(
     """
     people = people_in(logbook.digests, logbook.entries)
     notes: list[str] = []
-    if len(people) > 1:
-        logbook, notes = _chosen(logbook, people, settings, stated, synced)
+    if len(people) > 1 and not synced:
+        logbook, notes = _chosen(logbook, people, settings, stated)
+    elif doubt := people[-1].difference or people[0].doubt:
+        text = f"Some of these files may be someone else's ({doubt}). If so, leave them out or take back their sync."
+        notes = [Flag(text, "several_people")]
     settings, remarks = _applicable(settings, logbook, stated, synced or own_settings)
     return logbook, settings, notes + remarks
 
@@ -34,13 +37,7 @@ def is_someone_else(files: Sequence[Facts], own: Sequence[Facts]) -> bool:
     return bool(contradiction(traits_of(files), traits_of(own)))
 
 
-def _chosen(
-    logbook: Logbook, people: Sequence[Person], settings: Settings, stated: Facts, synced: bool
-) -> tuple[Logbook, list[str]]:
-    if synced:
-        why = people[1].difference
-        text = f"The synced files seem to be of several people ({why}). If so, take back the sync that mixed them."
-        return logbook, [Flag(text, "several_people")]
+def _chosen(logbook: Logbook, people: Sequence[Person], settings: Settings, stated: Facts) -> tuple[Logbook, list[str]]:
     logbooks = [logbook_from(person.digests) for person in people]
     saved = traits_of(settings.facts)
 
@@ -104,14 +101,3 @@ def _last_day(logbook: Logbook) -> date:
     """An age that has no date is the one at the last workout."""
     start_unix_s = max((entry.summary.start_unix_s for entry in logbook.entries if entry.summary), default=None)
     return date.today() if start_unix_s is None else min(local_day(start_unix_s, 0), date.today())
-
-
-def applicable_settings(settings: Settings, files: Sequence[Facts], synced: bool) -> tuple[Settings, list[str]]:
-    return _applicable(settings, Logbook([], list(files), []), Facts(), synced)
-
-
-def several_people(files: Sequence[Facts]) -> list[str]:
-    born = sorted(fact.day.year - fact.age_years for fact in files if fact.day and fact.age_years)
-    return ["These files give very different ages."] * (
-        len(born) >= 10 and born[-1 - len(born) // 5] - born[len(born) // 5] > 4
-    )
