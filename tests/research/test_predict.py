@@ -8,9 +8,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from wearable_vo2 import Method, Person, Stage
+from wearable_vo2 import Method, Person, Stage, predict
 from wearable_vo2.research.calculator import calculate
-from wearable_vo2.research.predict import predict, predict_rows
+from wearable_vo2.research.predict import predict_rows
 from wearable_vo2.research.predictors import find_predictor, predictor_choices
 from wearable_vo2.tables.columns import COLUMNS
 

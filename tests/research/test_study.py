@@ -6,10 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from wearable_vo2 import InputError, Method, analyse
-from wearable_vo2.report.research.rows import validate
-from wearable_vo2.research.predict import Person, Stage, predict
-from wearable_vo2.research.refit import refit
+from wearable_vo2 import InputError, Method, Person, Stage, analyse, predict, refit, validate
 from wearable_vo2.simulation import Team
 
 TEAM = Team(athletes=6, weeks=11, lab_bias=0.15, last_day=date(2024, 6, 30))
@@ -99,6 +96,11 @@ def test_a_test_with_no_trend_is_named_and_stops_no_other(tests):
     assert reasons["e"] == "too few sessions: 0 runs counted in the 42 days up to the test"
 
 
+def test_one_row_of_a_person_is_enough_to_name_their_workouts(tests):
+    both = tests.head(2)
+    assert figures(validate(both.assign(workouts=[both.workouts[0], None]), "trend")).n == 2
+
+
 def test_published_rows_name_nobody_and_give_the_same_figures(table, run, tmp_path):
     options = ("--model", "trend", "--rows", tmp_path / "rows.csv", "-o", tmp_path / "study.html")
     assert "Change from each test" in run("validate", table, *options).stdout
@@ -148,7 +150,7 @@ def test_one_mistyped_result_does_not_carry_the_fit():
 def test_rows_pooled_twice_count_once():
     twice = refit([rows(10), rows(10)])
     assert twice.level == refit(rows(10)).level
-    assert "10 tests were given more than once" in twice.card
+    assert "which count once: 10" in twice.card
 
 
 @pytest.mark.parametrize(

@@ -162,11 +162,11 @@ def _card(cohorts: Sequence[Cohort], study: _Study, held_out: Series, refitted: 
     lines = [
         f"Refitted on {len(vo2max):,} lab tests of {people:,} people, from {names}.",
         f"VO2max ran from {vo2max.min():.0f} to {vo2max.max():.0f} ml/kg/min, with a mean of {vo2max.mean():.1f}.",
-        *[f"{repeated:,} tests were given more than once, and count once."] * bool(repeated),
+        *[f"Tests given more than once, which count once: {repeated:,}."] * bool(repeated),
     ]
     for sport, tests in sorted(Counter(study.sports.tolist()).items()):
         shift = refitted.level.exercise[sport].offset - study.start.level.exercise[sport].offset
-        lines.append(f"{sport.capitalize()}: {tests:,} tests move the level by {np.expm1(shift):+z.1%}.")
+        lines.append(f"{sport.capitalize()}: the level moves by {np.expm1(shift):+z.1%} (n = {tests:,}).")
     for name, errors in (("Refitted, on people left out of the fit", after), (rival.capitalize(), before)):
         lines.append(f"{name}: RMSE {(errors**2).mean() ** 0.5:.2f}, bias {errors.mean():+z.2f}.")
     return "\n".join([*lines, verdict])

@@ -83,3 +83,10 @@ def test_unverified_coefficients_are_labelled_in_the_list_and_in_results(run):
     assert "unverified" in listed["nevill-allometric"]["status"]
     assert "unverified" in estimate("nevill-allometric", MAN).flags
     assert "unverified" in run("equations").stdout
+
+
+def test_peteks_coding_of_sex_reproduces_wiechas_means():
+    men = {"id": 1, "sex": "m", "age": 35.04, "weight_kg": 77.23, "height_cm": 179.42}
+    women = {"id": 2, "sex": "f", "age": 32.25, "weight_kg": 60.6, "height_cm": 167.19}
+    rows = predict_rows([men, women], "petek-treadmill").rows
+    assert [(round(row.vo2max, 1), row.flags) for row in rows] == [(54.1, ""), (49.3, "")]
