@@ -6,6 +6,4 @@ A `Source` is read into a `Reading`, which is boiled down to a `Digest`, whose e
 from wearable_vo2.intake.collection import collect, joined, load_workout, logbook_of
 from wearable_vo2.intake.logbook import Logbook, LogEntry, shown_name
 
-Entry, Intake = LogEntry, Logbook
-
-__all__ = ["Entry", "Intake", "LogEntry", "Logbook", "collect", "joined", "load_workout", "logbook_of", "shown_name"]
+__all__ = ["LogEntry", "Logbook", "collect", "joined", "load_workout", "logbook_of", "shown_name"]

@@ -24,11 +24,12 @@ def one_person(
     """
     people = people_in(logbook.digests, logbook.entries)
     notes: list[str] = []
+    doubt = people[-1].difference or people[0].doubt
     if len(people) > 1 and not synced:
-        logbook, notes = _chosen(logbook, people, settings, stated)
-    elif doubt := people[-1].difference or people[0].doubt:
+        logbook, notes, doubt = _chosen(logbook, people, settings, stated)
+    if doubt:
         text = f"Some of these files may be someone else's ({doubt}). If so, leave them out or take back their sync."
-        notes = [Flag(text, "several_people")]
+        notes.append(Flag(text, "several_people"))
     settings, remarks = _applicable(settings, logbook, stated, synced or own_settings)
     return logbook, settings, notes + remarks
 
@@ -37,7 +38,9 @@ def is_someone_else(files: Sequence[Facts], own: Sequence[Facts]) -> bool:
     return bool(contradiction(traits_of(files), traits_of(own)))
 
 
-def _chosen(logbook: Logbook, people: Sequence[Person], settings: Settings, stated: Facts) -> tuple[Logbook, list[str]]:
+def _chosen(
+    logbook: Logbook, people: Sequence[Person], settings: Settings, stated: Facts
+) -> tuple[Logbook, list[str], str]:
     logbooks = [logbook_from(person.digests) for person in people]
     saved = traits_of(settings.facts)
 
@@ -53,7 +56,11 @@ def _chosen(logbook: Logbook, people: Sequence[Person], settings: Settings, stat
         for place in others
         if people[place].workouts
     ]
-    return logbooks[chosen]._replace(notes=logbook.notes), [Flag(note, "someone_elses_files") for note in notes]
+    return (
+        logbooks[chosen]._replace(notes=logbook.notes),
+        [Flag(note, "someone_elses_files") for note in notes],
+        people[chosen].doubt,
+    )
 
 
 def _left_out(person: Person, theirs: Traits, own: Traits, otherwise_why: str) -> str:
