@@ -28,7 +28,7 @@ def submit(client, action, page=None, **typed):
 def press(client, words):
     """The button in the row that has these words."""
     page = page_of(client)
-    (button,) = page.xpath("//li[contains(span, $words)]/button", words=words)
+    (button,) = page.xpath("//li[contains(span, $words)]//button", words=words)
     return client.post(page.get_element_by_id(button.get("form")).action, data={"entry": button.get("value")})
 
 

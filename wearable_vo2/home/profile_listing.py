@@ -8,7 +8,7 @@ from wearable_vo2.facts import Facts, Units
 from wearable_vo2.measures import M_PER_MILE, NAMED_DISTANCES_M, VO2MAX, measure_in_words
 from wearable_vo2.moments import duration_in_words
 from wearable_vo2.profile_values import FACTS, VALUES, Value
-from wearable_vo2.settings import Decision, LabTest, Race, SensorChange, Settings, WorkoutChoice, leaves_out
+from wearable_vo2.settings import Decision, LabTest, Race, SensorChange, Settings, WorkoutChoice, leaves_out, overrules
 
 RESULT_LISTS = {"lab_test": "lab_tests", "race": "races", "sensor_change": "sensor_changes"}  # one entry: its list
 
@@ -110,7 +110,7 @@ def differences(
     came = [f"{verbs[1]} {line}." for line in new if line not in old]
     old, new = (
         dict.fromkeys(
-            f"the {'exclusion' if leaves_out(entry) else 'inclusion'} of {decision_in_words(entry)}"
+            f"the {'exclusion' if leaves_out(entry) else 'overruling' if overrules(entry) else 'inclusion'} of {decision_in_words(entry)}"
             for entry in decisions(settings)
         )
         for settings in (before, after)

@@ -110,6 +110,8 @@ def _save(site: Site, form: Form, change: Edit) -> Response:
     """It leads to the report, unless the page says that another of its forms holds something not yet saved."""
     with problems_shown(form, partial(_page, site)):
         said = site.athlete.edit(change)
+    if any(sentence.startswith("Removed") for sentence in said):
+        said.append("Undo, at the foot of the profile, takes this back.")
     if site.athlete.analysis() and not form.text("stay"):
         return site.go_to("/", Notice(said, link=("/profile", "Back to the profile")))
     return site.go_to("/profile", Notice(said))
