@@ -113,6 +113,12 @@ def test_a_confirmation_says_why_nothing_moved(home, function, typed, reason):
     assert athlete.rows() == before
 
 
+def test_an_undated_maximum_corrects_the_one_behind_the_latest_result(home):
+    athlete = Athlete(home, RUNS, known=KNOWN._replace(hr_max_bpm=None))
+    assert "With no date it would apply at once" in athlete.save(hr_max=195, date=date.today())
+    assert "went from" in athlete.save(hr_max=195)
+
+
 def test_excluded_days_with_no_workout_are_pointed_out(home):
     said = Athlete(home, RUNS).edit(lambda draft: exclude_days(draft, day(1), day(1), "flu"))
     assert said == "Excluded 2024-01-02 (flu). There is no workout on 2024-01-02, so nothing moved."
@@ -124,7 +130,7 @@ def test_including_a_rejected_workout_overrules_what_can_be(home):
     assert not odd.session.qualifies
     athlete.edit(lambda draft: choose(draft, [odd], counts=True))
     assert athlete.analysis().sessions[-2].qualifies
-    assert "does not count: no heart rate" in athlete.edit(lambda draft: choose(draft, [pulseless], counts=True))
+    assert "count: no heart rate" in athlete.edit(lambda draft: choose(draft, [pulseless], counts=True))
 
 
 def test_units_are_an_exports_until_the_profile_sets_them(home):

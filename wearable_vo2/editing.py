@@ -21,7 +21,7 @@ from wearable_vo2.home.profile_listing import (
 from wearable_vo2.moments import duration_in_words
 from wearable_vo2.naming import NamedWorkout, workouts_of
 from wearable_vo2.profile_values import VALUES
-from wearable_vo2.settings import Settings, WorkoutChoice
+from wearable_vo2.settings import Settings, WorkoutChoice, leaves_out
 
 if TYPE_CHECKING:
     from wearable_vo2.analysis import Analysis, Session
@@ -41,7 +41,7 @@ def confirmed_edit(home: Path, change: Edit, analysis_with: AnalysisWith) -> tup
     with edit_profile(home) as draft:
         before = _if_possible(analysis_with, draft.saved)
         if before:
-            draft.units = before.settings.units
+            draft.units, draft.last_day = before.settings.units, before.last_day
         said = change(draft) or changes_in_words(draft) or ["Nothing to change."]
         settings = draft.settings()
         effects = _effects(draft.saved, settings, before, analysis_with(settings)) if settings != draft.saved else []
@@ -60,21 +60,19 @@ def confirmed_step(home: Path, step: Step, analysis_with: AnalysisWith, only_fro
 
 def choose(draft: Draft, workouts: Sequence[NamedWorkout], *, counts: bool, note: str = "") -> list[str]:
     """Exclude or include workouts. Including one that the athlete had not excluded overrules its rejection."""
-    decide, choices, copies = draft.settings().decider(), [], []
+    decide, choices, refusals = draft.settings().decider(), [], []
     for start, elapsed_s, _, session, is_judged in workouts:
+        decision, rejection = decide(start, elapsed_s), session and session.rejection
         if session and session.duplicate_of:
-            kept = PurePath(session.duplicate_of).name
-            copies.append(
-                f"{PurePath(session.file).name} is only a copy of {kept} and never counts, so nothing was changed. "
-                f"To {'include' if counts else 'leave out'} the workout itself, name {kept}."
-            )
-            continue
-        decision = decide(start, elapsed_s)
-        is_let_in = isinstance(decision, WorkoutChoice) and decision.counts
-        is_rejected = not (session and session.qualifies)
-        overrules = counts and (is_rejected if is_let_in else decision is None and (is_rejected or not is_judged))
-        choices.append(WorkoutChoice(start, counts, note, elapsed_s, overrules))
-    return [*choose_workouts(draft, choices), *at_most(copies)]
+            copy, kept = PurePath(session.file).name, PurePath(session.duplicate_of).name
+            refusals.append(f"{copy} is only a copy of {kept}, and never counts. For the workout itself, name {kept}.")
+        elif session and counts and rejection and not (decision or rejection.can_be_overruled):
+            refusals.append(f"Nothing can make {workout_in_words(start)} count: {session.reason}.")
+        else:
+            may_be_rejected = bool(rejection) or not (is_judged or decision)
+            overrules = counts and may_be_rejected and not leaves_out(decision)
+            choices.append(WorkoutChoice(start, counts, note, elapsed_s, overrules))
+    return [*choose_workouts(draft, choices), *at_most(refusals)]
 
 
 def choose_all(
@@ -191,7 +189,7 @@ def _idle_choices(old: Settings, new: Settings, before: "Analysis | None", after
         if not session or session.duplicate_of or session.qualifies or decision == was(start, elapsed_s):
             continue
         earlier = verdicts.get((session.file, start))
-        if decision is None or (isinstance(decision, WorkoutChoice) and decision.counts):
+        if not leaves_out(decision):
             idle.append(f"Even so, {workout_in_words(start)} does not count: {session.reason}.")
         elif isinstance(decision, WorkoutChoice) and earlier and earlier.rejection not in (None, session.rejection):
             idle.append(f"In any case, {workout_in_words(start)} did not count: {earlier.reason}.")

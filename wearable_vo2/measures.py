@@ -7,9 +7,10 @@ from functools import lru_cache
 from typing import NamedTuple, TypeVar
 
 from wearable_vo2.errors import InputError
-from wearable_vo2.facts import Facts, Sex
+from wearable_vo2.facts import Sex
 from wearable_vo2.facts import Units as Units
 from wearable_vo2.moments import parse_duration_s
+from wearable_vo2.sports import SPORTS
 
 Choice = TypeVar("Choice")
 
@@ -151,14 +152,6 @@ HR_REST = Measure("resting heart rate", "bpm", 25, 120, BEAT_UNITS)
 VO2MAX = Measure("VO2max", "ml/kg/min", 8, 100, _PER_KG_UNITS)
 DISTANCE = Measure("distance", "km", 0.8, 250, _DISTANCE_UNITS, "mi")
 
-FACT_MEASURES = {
-    "age_years": AGE,
-    "weight_kg": WEIGHT,
-    "height_cm": HEIGHT,
-    "hr_max_bpm": HR_MAX,
-    "hr_rest_bpm": HR_REST,
-}
-
 
 def parse_number(text: str) -> float:
     """A number of unknown kind, so with no range to tell a thousands comma from a decimal one."""
@@ -188,13 +181,14 @@ def one_of(expected: str, spellings: Mapping[Choice, str]) -> Callable[[str], Ch
 
 _SEXES: dict[Sex, str] = {"male": "male m man", "female": "female f woman"}
 parse_switch = one_of("must be true or false", {True: "true yes y on 1", False: "false no n off 0"})
+_OTHER_SPORT_WORDS = {
+    "running": "runner jog jogging treadmill treadmillrunning tm",
+    "walking": "hike hiking",
+    "cycling": "cycle cyclist bike biking bicycle ce cycleergometer cycleergometry bicycleergometer",
+}
 parse_sport = one_of(
-    "sport must be running, walking or cycling",
-    {
-        "running": "running run runner jog jogging treadmill treadmillrunning tm",
-        "walking": "walking walk hike hiking",
-        "cycling": "cycling cycle cyclist bike biking bicycle ride ce cycleergometer cycleergometry bicycleergometer",
-    },
+    "sport must be {} or {}".format(", ".join([*SPORTS][:-1]), [*SPORTS][-1]),
+    {name: f"{name} {sport.noun} {_OTHER_SPORT_WORDS.get(name, '')}" for name, sport in SPORTS.items()},
 )
 _parse_sex_word = one_of("sex must be male or female", _SEXES)
 
@@ -213,13 +207,6 @@ def check_heart_rate_limits(hr_rest_bpm: float, hr_max_bpm: float) -> None:
             f"a maximum heart rate of {hr_max_bpm:.0f} bpm is too close to a resting one of {hr_rest_bpm:.0f} bpm",
             "narrow_reserve",
         )
-
-
-def checked_facts(facts: Facts) -> Facts:
-    for name, measure in FACT_MEASURES.items():
-        if (value := getattr(facts, name)) is not None:
-            measure.checked(value)
-    return facts._replace(sex=facts.sex and parse_sex(facts.sex))
 
 
 def measure_in_words(value: float, unit: str, units: Units) -> str:

@@ -7,8 +7,6 @@ from typing import NamedTuple
 
 from wearable_vo2.facts import Facts, Units
 
-MIN_SESSIONS = 12  # in six weeks, for a value that is not provisional
-
 # Two exports of one workout can disagree a little on when it began.
 SAME_START = timedelta(minutes=3)
 

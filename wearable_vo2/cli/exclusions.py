@@ -57,7 +57,7 @@ def exclude_command(
 @filter_options
 @home_option
 def include_command(words: tuple[str, ...], chosen: "SessionFilter", home: Path | None) -> None:
-    """Let excluded workouts or days count again, or overrule a workout's automatic rejection.
+    """Let excluded or rejected workouts count.
 
     WHAT and the filters are as for `exclude`, and may name only a part of what was excluded. A filter overrules
     rejections only if it has a --verdict.

@@ -1,42 +1,21 @@
 """What to do when the files do not say all that an estimate needs: ask at a terminal, and else name the options."""
 
 import sys
-from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import click
 
 from wearable_vo2.cli.feedback import note
 from wearable_vo2.cli.options import Parsed
-from wearable_vo2.facts import Facts
-from wearable_vo2.measures import AGE, WEIGHT, parse_sex
 from wearable_vo2.profile_values import VALUES
 
 if TYPE_CHECKING:
     from wearable_vo2.analysis import Analysis
 
-_QUESTIONS: dict[str, tuple[str, str, Callable[[str], object]]] = {
-    "sex": ("sex", "Sex (male or female)", parse_sex),
-    "age": ("age_years", "Age at the last workout", AGE.parse),
-    "weight": ("weight_kg", "Weight (such as 72 or 165lb)", WEIGHT.parse),
-}
-
 
 def at_a_terminal() -> bool:
     return sys.stdin.isatty() and sys.stderr.isatty()
-
-
-def ask_for_missing(analysis: "Analysis", stated: Facts) -> Facts | None:
-    """The stated values with the answers added; None if nothing is missing or nobody can be asked."""
-    if not (analysis.missing and at_a_terminal()):
-        return None
-    note("The files lack these values. To save them for good, use `wearable-vo2 profile`.")
-    answers: dict[str, Any] = {}
-    for option in analysis.missing:
-        field, question, parse = _QUESTIONS[option]
-        answers[field] = click.prompt(question, type=Parsed(option, parse), err=True)
-    return stated._replace(**answers)
 
 
 def name_missing_options(analysis: "Analysis", needs_profile: bool) -> None:

@@ -160,8 +160,8 @@ def _set_in_time(draft: Draft, value: Value, stated: Mapping[str, Any], written:
         draft.set(value.key, written)
     elif value.kind == "drifts":
         _set_latest(draft, value, stated[value.key], written)
-    elif history:
-        draft.change_entry("history", max(history, key=lambda at: history[at].day or date.min), {value.key: written})
+    elif begun := [(facts.day, at) for at, facts in history.items() if facts.day and facts.day <= draft.last_day]:
+        draft.change_entry("history", max(begun)[1], {value.key: written})
     else:
         draft.set(value.key, written)
 

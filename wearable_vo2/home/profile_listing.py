@@ -12,7 +12,7 @@ from wearable_vo2.settings import Decision, LabTest, Race, SensorChange, Setting
 
 RESULT_LISTS = {"lab_test": "lab_tests", "race": "races", "sensor_change": "sensor_changes"}  # one entry: its list
 
-_MOST_SENTENCES = 8
+_MOST_SENTENCES = 12
 _AS_OF = "as of"  # the day on which a value was saved with no date
 
 
@@ -105,18 +105,19 @@ def differences(
     before: Settings, after: Settings, units: Units | None = None, verbs: tuple[str, str] = ("Removed", "Saved")
 ) -> list[str]:
     """A sentence for each thing that went, and then for each that came."""
-    old, new = (dict.fromkeys(map(str, saved_lines(settings, units or after.units))) for settings in (before, after))
+
+    def lines(settings: Settings) -> dict[str, None]:
+        values = map(str, saved_lines(settings, units or after.units))
+        return dict.fromkeys([*values, *map(_decision_line, decisions(settings))])
+
+    old, new = lines(before), lines(after)
     went = [f"{verbs[0]} {line}." for line in old if line not in new]
-    came = [f"{verbs[1]} {line}." for line in new if line not in old]
-    old, new = (
-        dict.fromkeys(
-            f"the {'exclusion' if leaves_out(entry) else 'overruling' if overrules(entry) else 'inclusion'} of {decision_in_words(entry)}"
-            for entry in decisions(settings)
-        )
-        for settings in (before, after)
-    )
-    went += at_most([f"{verbs[0]} {line}." for line in old if line not in new])
-    return went + came + at_most([f"{verbs[1]} {line}." for line in new if line not in old])
+    return at_most(went) + at_most([f"{verbs[1]} {line}." for line in new if line not in old])
+
+
+def _decision_line(entry: Decision) -> str:
+    kind = "exclusion" if leaves_out(entry) else "overruling" if overrules(entry) else "inclusion"
+    return f"the {kind} of {decision_in_words(entry)}"
 
 
 def at_most(sentences: list[str]) -> list[str]:

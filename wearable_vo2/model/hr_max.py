@@ -14,7 +14,7 @@ def infer_hr_max(
     settings_bpm: Readings, peaks_bpm: Readings, age: History | None, today: int, method: Method
 ) -> History:
     """The device's setting, else the age formula, raised to the peak that several workouts sustained."""
-    rules, assumed = BodyRules(), method.level.assumed
+    rules, assumed = method.body, method.level.assumed
     age_years = age.values[0] if age else None
 
     def is_default(day: int, bpm: float) -> bool:
@@ -42,11 +42,11 @@ def infer_hr_max(
     return History((today,), (bpm,), origin, detail, assumed.hr_max_per_year)
 
 
-def contradicted_by_peaks(hr_max: History, peaks_bpm: Readings, method: Method | None = None) -> list[str]:
+def contradicted_by_peaks(hr_max: History, peaks_bpm: Readings, method: Method) -> list[str]:
     """A note if several workouts sustained more than the athlete gave as their maximum."""
     if not (hr_max.origin.is_stated and peaks_bpm):
         return []
-    rules = BodyRules()
+    rules = method.body
     limits_bpm = hr_max.over([day for day, _ in peaks_bpm]) + rules.peak_agreement_bpm / 2
     above = [bpm for (_, bpm), limit in zip(peaks_bpm, limits_bpm, strict=True) if bpm > limit]
     if not (peak_bpm := _repeated_peak(sorted(above, reverse=True), rules)):
@@ -55,9 +55,9 @@ def contradicted_by_peaks(hr_max: History, peaks_bpm: Readings, method: Method |
     return [Flag(text, "contradiction", "hr_max_bpm")]
 
 
-def hr_max_sd_bpm(origin: Origin, method: Method | None = None) -> float:
+def hr_max_sd_bpm(origin: Origin, method: Method) -> float:
     """How far off a value of this origin is likely to be."""
-    rules, assumed = BodyRules(), (method or Method()).level.assumed
+    rules, assumed = method.body, method.level.assumed
     sds_bpm = {
         Origin.FILES: rules.setting_sd_bpm,
         Origin.INFERRED: rules.peak_sd_bpm,

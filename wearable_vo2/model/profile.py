@@ -13,7 +13,6 @@ from wearable_vo2.athlete import DAYS_PER_YEAR, History, Profile
 from wearable_vo2.facts import Facts, Origin, Sex
 from wearable_vo2.measures import AGE, Measure, check_heart_rate_limits
 from wearable_vo2.method import Method
-from wearable_vo2.method.body import BodyRules
 from wearable_vo2.model.hr_max import Readings, infer_hr_max
 from wearable_vo2.profile_values import FACT_MEASURES
 
@@ -32,7 +31,7 @@ def resolve_profile(
     said: Statements,
     peak_hrs_bpm: Readings,
     days: Sequence[date],
-    method: Method | None = None,
+    method: Method,
     until: date | None = None,
     latest: date | None = None,
 ) -> Profile:
@@ -41,9 +40,8 @@ def resolve_profile(
     What was saved after `until` does not exist, except an age, which tells the year of birth. `latest` is the day of
     the latest result, if that is not the last of the days.
     """
-    method = method or Method()
     ordinals = [day.toordinal() for day in days]
-    today, rules = ordinals[-1], BodyRules()
+    today, rules = ordinals[-1], method.body
     result_days = ordinals[: bisect_right(days, latest)] if latest else ordinals
     sex, sex_origin = _sex(said)
     age = _age(said, today)
