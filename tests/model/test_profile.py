@@ -1,3 +1,4 @@
+import math
 from datetime import date
 
 import pytest
@@ -79,7 +80,8 @@ def test_a_changed_watch_setting_draws_no_step():
 def test_an_assumed_maximum_widens_the_range():
     assumed, given = (analysis_of(RUNS, PROFILE._replace(hr_max_bpm=bpm)).latest("running") for bpm in (None, 183.5))
     assert assumed.value == pytest.approx(given.value, abs=0.05)
-    assert assumed.high - assumed.low > 1.08 * (given.high - given.low)
+    assumed_sd, given_sd = (math.log(each.high / each.low) / (2 * 1.645) for each in (assumed, given))
+    assert 0.03 < math.sqrt(assumed_sd**2 - given_sd**2) < 0.08  # about 10 bpm in a reserve of 133
 
 
 @pytest.mark.parametrize(
