@@ -138,11 +138,12 @@ def untested(body: Body, fitted: Coefficients, exercise_vo2max: float | None = N
 
 
 def _positive_part(values: float | Series) -> float | Series:
-    return (values + abs(values)) / 2  # np.maximum is slow on one number, and a table has a call for each test
+    """np.maximum is slow on one number, and a table makes several calls for each test."""
+    return np.maximum(values, 0) if isinstance(values, np.ndarray) else max(values, 0)
 
 
 def _clipped(values: float | Series, limit: float) -> float | Series:
-    return (abs(values + limit) - abs(values - limit)) / 2
+    return values.clip(-limit, limit) if isinstance(values, np.ndarray) else min(max(values, -limit), limit)
 
 
 def _chance_female(body: Body) -> float:

@@ -95,7 +95,8 @@ class _Study:
     def _ridge(self, own: Flags) -> Series:
         """In prior SDs."""
         terms = self.per_prior_sd[own] / self.log_sd[own, None]
-        errors, steps = ((self.measured - self.estimated) / self.log_sd)[own], np.zeros(len(_PRIOR_SDS))
+        errors = ((self.measured - self.estimated) / self.log_sd)[own]
+        steps: Any = np.zeros(len(_PRIOR_SDS))
         for _ in range(_ROBUST_PASSES):
             weights = self.shares[own] / np.maximum(abs(errors - terms @ steps) / _FULL_WEIGHT_SDS, 1)
             steps = np.linalg.solve(terms.T * weights @ terms + np.eye(len(steps)), terms.T * weights @ errors)
