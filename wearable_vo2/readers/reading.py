@@ -31,7 +31,7 @@ def believable(*statements: Facts) -> tuple[Facts, ...]:
             for name, measure in _MEASURES.items()
             if (value := getattr(facts, name)) is not None and not measure.is_possible(value)
         ]
-        kept.append(facts._replace(**dict.fromkeys(junk)))
+        kept.append(facts._replace(**dict.fromkeys(junk)) if junk else facts)
     return tuple(facts for facts in kept if facts != Facts(facts.day))
 
 

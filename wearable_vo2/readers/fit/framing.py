@@ -13,7 +13,7 @@ from wearable_vo2.limits import MAX_FIT_DEFINITIONS, MAX_FIT_MESSAGES
 
 _CUT_SHORT = "the file is cut short"
 _SHORTEST_BURST, _LONGEST_BURST = 2, 256  # messages taken one by one between looks for a run of like ones
-_LOOKAHEAD = 1024
+_LOOKAHEAD = 2048
 
 # Base type: struct code, and the value that stands for "missing". Any other is read as unsigned.
 _BASE_TYPES = {

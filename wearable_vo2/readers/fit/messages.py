@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from wearable_vo2.errors import UnreadableError
 from wearable_vo2.limits import MAX_FIT_MESSAGES_OF_A_KIND
-from wearable_vo2.readers.fit.framing import Framing, Group, Layout
+from wearable_vo2.readers.fit.framing import Framing, Group, Layout, Slot
 from wearable_vo2.readers.fit.profile import TIMESTAMP, Field
 from wearable_vo2.workout import Series
 
@@ -40,33 +40,27 @@ class Message(NamedTuple):
 
 
 class Table:
-    """Messages of several layouts as columns, in the order of the file."""
+    """Messages of several layouts as columns, in the order of the file.
+
+    Nearly all share one layout, so every row is first read by that one, and the others' rows are then put right.
+    """
 
     def __init__(self, content: bytes, groups: list[Group]) -> None:
+        groups = sorted(groups, key=len, reverse=True)
         own_offsets = [np.frombuffer(group.offsets, np.int64) for group in groups]
         self.offsets = own_offsets[0] if len(groups) == 1 else np.sort(np.concatenate(own_offsets), kind="stable")
-        # A view with a message beginning at every byte lets numpy copy a layout's messages side by side in one step.
+        self._rows = [self.offsets.searchsorted(offsets) for offsets in own_offsets[1:]]
+        self._layouts = [group.layout for group in groups]
+        own_offsets[0] = np.minimum(self.offsets, own_offsets[0][-1])
+        # A view with a message beginning at every byte lets numpy copy them side by side in one step.
         self._blocks = [
-            (
-                group.layout,
-                np.ndarray(offsets[-1] + 1, f"V{group.layout.size}", content, 0, (1,))[offsets],
-                self._rows_of(offsets),
-            )
-            for group, offsets in zip(groups, own_offsets, strict=True)
+            np.ndarray(offsets[-1] + 1, f"V{layout.size}", content, 0, (1,))[offsets]
+            for layout, offsets in zip(self._layouts, own_offsets, strict=True)
         ]
-
-    def _rows_of(self, offsets: NDArray[np.int64]) -> slice | NDArray[np.intp]:
-        first, last = self.offsets.searchsorted((offsets[0], offsets[-1]))
-        return slice(first, last + 1) if last + 1 - first == len(offsets) else self.offsets.searchsorted(offsets)
 
     def column(self, field: Field) -> Series | None:
         """NaN where a message lacks the field; None if all do."""
-        column = None
-        for layout, block, rows in self._blocks:
-            if slot := layout.slot(field.number):
-                values = _numbers(block, slot.code, slot.start)
-                values[values == slot.missing] = np.nan
-                column = self._placed(values, rows, column)
+        column = self._stored([layout.slot(field.number) for layout in self._layouts])
         if column is not None and field.scale != 1:
             column /= field.scale
             if field.offset:
@@ -74,27 +68,24 @@ class Table:
         return column
 
     def three_bytes(self, field: Field) -> Series | None:
-        """A field of three bytes as one little-endian number."""
-        column = None
-        for layout, block, rows in self._blocks:
-            if (slot := layout.slot(field.number)) and slot.size == 3:
-                values = _numbers(block, "<I", slot.start - 1) // 256
-                values[values == 0xFFFFFF] = np.nan
-                column = self._placed(values, rows, column)
-        return column
+        """A field of three bytes as one little-endian number. It is read with the byte before, which is then shed."""
+        slots = (layout.slot(field.number) for layout in self._layouts)
+        column = self._stored([Slot(own.start - 1, 4, "<I", -1) if own and own.size == 3 else None for own in slots])
+        return None if column is None else np.where(column // 256 == 0xFFFFFF, np.nan, column // 256)
 
-    def _placed(self, values: Series, rows: slice | NDArray[np.intp], column: Series | None) -> Series:
-        if len(self._blocks) == 1:
-            return values
-        if column is None:
-            column = np.empty(len(self.offsets))
-            column.fill(np.nan)
-        column[rows] = values
+    def _stored(self, slots: list[Slot | None]) -> Series | None:
+        if not any(slots):
+            return None
+        column = _numbers(self._blocks[0], slots[0]) if slots[0] else np.full(len(self.offsets), np.nan)
+        for block, slot, rows in zip(self._blocks[1:], slots[1:], self._rows, strict=True):
+            column[rows] = _numbers(block, slot) if slot else np.nan
         return column
 
 
-def _numbers(block: NDArray[np.void], code: str, start: int) -> Series:
-    return np.ndarray(len(block), code, block, start, block.strides).astype(np.float64)
+def _numbers(block: NDArray[np.void], slot: Slot) -> Series:
+    values = np.ndarray(len(block), slot.code, block, slot.start, block.strides).astype(np.float64)
+    values[values == slot.missing] = np.nan
+    return values
 
 
 @lru_cache(maxsize=256)
