@@ -11,11 +11,12 @@ import pytest
 from tests.readers.polar_sessions import NEW, OLD, PAUSED
 from wearable_vo2.errors import UnreadableError
 from wearable_vo2.readers import read, recognises
-from wearable_vo2.simulation import simulate, to_fit, to_gpx, to_tcx
+from wearable_vo2.simulation import Gear, simulate, to_fit, to_gpx, to_tcx
 
-RIDE = simulate("cycling", minutes=2, step_s=5)
+RIDE = simulate("cycling", minutes=2, step_s=5, gear=Gear("Watch", strap=True))
 ORIGINALS = {
     "fit": to_fit(RIDE),
+    "untrimmed fit": to_fit(RIDE, untrimmed=True),
     "gzip": gzip.compress(to_fit(RIDE), mtime=0),
     "gpx": re.sub(rb"<(type|name)>.*", b"", to_gpx(RIDE)),
     "tcx": to_tcx(RIDE),

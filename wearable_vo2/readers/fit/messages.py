@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from wearable_vo2.arrays import Integers
 from wearable_vo2.errors import UnreadableError
 from wearable_vo2.limits import MAX_FIT_MESSAGES_OF_A_KIND
 from wearable_vo2.readers.fit.framing import Framing, Group, Layout, Slot
@@ -31,12 +32,10 @@ class Message(NamedTuple):
         stored: float = struct.unpack_from(slot.code, self.content, self.offset + slot.start)[0]
         return stored / field.scale - field.offset if stored != slot.missing and math.isfinite(stored) else None
 
-    def raw(self, field: Field) -> bytes:
-        slot = self.layout.slot(field.number)
-        return self.content[self.offset + slot.start : self.offset + slot.start + slot.size] if slot else b""
-
     def text(self, field: Field) -> str:
-        return self.raw(field).partition(b"\0")[0].decode(errors="ignore")
+        slot = self.layout.slot(field.number)
+        stored = self.content[self.offset + slot.start : self.offset + slot.start + slot.size] if slot else b""
+        return stored.partition(b"\0")[0].decode(errors="ignore")
 
 
 class Table:
@@ -49,7 +48,7 @@ class Table:
         groups = sorted(groups, key=len, reverse=True)
         own_offsets = [np.frombuffer(group.offsets, np.int64) for group in groups]
         self.offsets = own_offsets[0] if len(groups) == 1 else np.sort(np.concatenate(own_offsets), kind="stable")
-        self._rows = [self.offsets.searchsorted(offsets) for offsets in own_offsets[1:]]
+        self._rows: list[slice | Integers] = [slice(None), *map(self.offsets.searchsorted, own_offsets[1:])]
         self._layouts = [group.layout for group in groups]
         own_offsets[0] = np.minimum(self.offsets, own_offsets[0][-1])
         # A view with a message beginning at every byte lets numpy copy them side by side in one step.
@@ -60,26 +59,30 @@ class Table:
 
     def column(self, field: Field) -> Series | None:
         """NaN where a message lacks the field; None if all do."""
-        column = self._stored([layout.slot(field.number) for layout in self._layouts])
-        if column is not None and field.scale != 1:
+        slots = [layout.slot(field.number) for layout in self._layouts]
+        if not any(slots):
+            return None
+        column = _numbers(self._blocks[0], slots[0]) if slots[0] else np.full(len(self.offsets), np.nan)
+        for block, slot, rows in zip(self._blocks[1:], slots[1:], self._rows[1:], strict=True):
+            column[rows] = _numbers(block, slot) if slot else np.nan
+        if field.scale != 1:
             column /= field.scale
             if field.offset:
                 column -= field.offset
         return column
 
-    def three_bytes(self, field: Field) -> Series | None:
-        """A field of three bytes as one little-endian number. It is read with the byte before, which is then shed."""
-        slots = (layout.slot(field.number) for layout in self._layouts)
-        column = self._stored([Slot(own.start - 1, 4, "<I", -1) if own and own.size == 3 else None for own in slots])
-        return None if column is None else np.where(column // 256 == 0xFFFFFF, np.nan, column // 256)
+    def widest(self, field: Field) -> int:
+        return max(slot.size if (slot := layout.slot(field.number)) else 0 for layout in self._layouts)
 
-    def _stored(self, slots: list[Slot | None]) -> Series | None:
-        if not any(slots):
-            return None
-        column = _numbers(self._blocks[0], slots[0]) if slots[0] else np.full(len(self.offsets), np.nan)
-        for block, slot, rows in zip(self._blocks[1:], slots[1:], self._rows, strict=True):
-            column[rows] = _numbers(block, slot) if slot else np.nan
-        return column
+    def raw(self, field: Field, width: int) -> NDArray[np.uint8]:
+        """A row for each message, cut or filled up with 255, which stands for missing."""
+        found = np.empty((len(self.offsets), width), np.uint8)
+        for layout, block, rows in zip(self._layouts, self._blocks, self._rows, strict=True):
+            found[rows] = 0xFF
+            if slot := layout.slot(field.number):
+                size = min(slot.size, width)
+                found[rows, :size] = block[:, None].view(np.uint8)[:, slot.start : slot.start + size]
+        return found
 
 
 def _numbers(block: NDArray[np.void], slot: Slot) -> Series:
@@ -161,12 +164,19 @@ class FitFile:
         headers = np.frombuffer(self._content, np.uint8)[everything.offsets]
         if full is None:
             return None
-        is_full = np.isfinite(full)
-        timed = is_full | (headers >= 0x80)
-        full, is_full = full[timed], is_full[timed]
-        low_bits = np.where(is_full, full, headers[timed]) % 32
-        ticks = (np.diff(low_bits, prepend=0) % 32).cumsum()
-        anchor = np.maximum.accumulate(np.where(is_full, np.arange(len(full)), 0))
+        timed = np.isfinite(full) | (headers >= 0x80)
         times = np.full(len(headers), np.nan)
-        times[timed] = full[anchor] + ticks - ticks[anchor]
+        times[timed] = counted_on(full[timed], headers[timed].astype(np.float64), 32)
         return times[everything.offsets.searchsorted(table.offsets)]
+
+
+def counted_on(whole: Series, low_bits: Series, rollover: int) -> Series:
+    """A counter that is given whole now and then, and in between only by its lowest bits."""
+    gained = (np.diff(np.where(np.isfinite(whole), whole, low_bits), prepend=0) % rollover).cumsum()
+    anchors = latest_known(whole)
+    return whole[anchors] + gained - gained[anchors]
+
+
+def latest_known(values: Series) -> Integers:
+    """For each row, the last one up to it that has a value, or else the first."""
+    return np.maximum.accumulate(np.where(np.isfinite(values), np.arange(len(values)), 0))

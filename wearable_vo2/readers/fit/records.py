@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from wearable_vo2.readers.fit.messages import FitFile, Table
+from wearable_vo2.readers.fit.messages import FitFile, Table, counted_on, latest_known
 from wearable_vo2.readers.fit.profile import EPOCH_UNIX_S, TIMESTAMP, Field, Record, StoredHeartRate
 from wearable_vo2.readers.samples import Channel, Samples, check_sample_count
 from wearable_vo2.workout import Series
@@ -59,8 +59,11 @@ def _cadence_rpm(table: Table) -> Series | None:
 
 def _unpacked_speed_and_distance(table: Table) -> dict[Channel, Series]:
     """Old foot-pod watches pack twelve bits of each, and the distance rolls over every 256 m."""
-    packed = table.three_bytes(Record.PACKED_SPEED_DISTANCE)
-    if packed is None or not _has_values(packed):
+    if table.widest(Record.PACKED_SPEED_DISTANCE) != 3:
+        return {}
+    packed = table.raw(Record.PACKED_SPEED_DISTANCE, 3) @ np.array([1.0, 2**8, 2**16])
+    packed[packed == 0xFFFFFF] = np.nan
+    if not _has_values(packed):
         return {}
     sixteenths_m, centimetres_per_s = np.divmod(packed, _TWELVE_BITS)
     known = ~np.isnan(packed)
@@ -70,33 +73,38 @@ def _unpacked_speed_and_distance(table: Table) -> dict[Channel, Series]:
 
 def _with_stored_heart_rate(file: FitFile, timestamps: Series, recorded_bpm: Series | None) -> Series | None:
     """A strap that was out of reach, as in water, hands over its beats afterwards. They beat the wrist's reading."""
-    beats = np.array(sorted(_stored_beats(file)))
-    if not len(beats):
+    beat_s, beat_bpm = _stored_beats(file)
+    if not len(beat_s):
         return recorded_bpm
-    beat_s, beat_bpm = beats.T
     latest = beat_s.searchsorted(timestamps + 1).clip(min=1) - 1
     is_near = np.abs(beat_s[latest] - timestamps) <= _FARTHEST_BEAT_S
     return np.where(is_near, beat_bpm[latest], np.nan if recorded_bpm is None else recorded_bpm)
 
 
-def _stored_beats(file: FitFile) -> list[tuple[float, int]]:
-    """Time and rate of each. A message with a timestamp ties the strap's clock to the watch's."""
-    beats: list[tuple[float, int]] = []
-    clock_zero_s, ticks = None, 0
-    for message in file.messages(StoredHeartRate.NUMBER):
-        rates = message.raw(StoredHeartRate.BPM)
-        if (full_ticks := message.get(StoredHeartRate.BEAT_TICKS)) is not None:
-            ticks = int(full_ticks)
-            if (timestamp := message.get(TIMESTAMP)) is not None:
-                timestamp += message.get(StoredHeartRate.TIMESTAMP_FRACTION_S) or 0
-                clock_zero_s = timestamp - ticks / _BEAT_TICKS_PER_S
-            packed, rates = ticks, rates[:1]
-        else:
-            packed = int.from_bytes(message.raw(StoredHeartRate.PACKED_BEAT_TICKS), "little")
-        for bpm in rates:
-            ticks += (packed - ticks) % _TWELVE_BITS
-            packed //= _TWELVE_BITS
-            if clock_zero_s is not None and 0 < bpm < 0xFF:
-                beats.append((clock_zero_s + ticks / _BEAT_TICKS_PER_S, bpm))
-        check_sample_count(len(beats))
-    return beats
+def _stored_beats(file: FitFile) -> tuple[Series, Series]:
+    """Time and rate of each, in order.
+
+    A message has one beat with the strap's whole clock, and perhaps the watch's; or several, with twelve bits of it.
+    """
+    table = file.table(StoredHeartRate.NUMBER)
+    whole_ticks, timestamps = table.column(StoredHeartRate.BEAT_TICKS), table.column(TIMESTAMP)
+    if whole_ticks is None or timestamps is None:
+        return np.empty(0), np.empty(0)
+    if (fraction_s := table.column(StoredHeartRate.TIMESTAMP_FRACTION_S)) is not None:
+        timestamps += np.fmax(fraction_s, 0)
+    clock_zero_s = timestamps - whole_ticks / _BEAT_TICKS_PER_S
+    clock_zero_s = clock_zero_s[latest_known(clock_zero_s)]
+
+    most = max(table.widest(StoredHeartRate.BPM), 1)
+    check_sample_count(most * len(timestamps))
+    rates = table.raw(StoredHeartRate.BPM, most)
+    packed = table.raw(StoredHeartRate.PACKED_BEAT_TICKS, 2 * most)
+    nibbles = np.dstack([packed & 15, packed >> 4]).reshape(len(packed), -1)[:, : 3 * most]
+    low_ticks = nibbles.reshape(-1, most, 3) @ np.array([1.0, 16, 256])
+    rows, places = np.where(np.isnan(whole_ticks)[:, None], rates != 0xFF, np.arange(most) == 0).nonzero()
+
+    ticks = counted_on(whole_ticks[rows], low_ticks[rows, places], _TWELVE_BITS)
+    beat_s, beat_bpm = clock_zero_s[rows] + ticks / _BEAT_TICKS_PER_S, rates[rows, places].astype(np.float64)
+    (valid,) = (np.isfinite(beat_s) & (beat_bpm > 0) & (beat_bpm < 0xFF)).nonzero()
+    in_order = valid[beat_s[valid].argsort(kind="stable")]
+    return beat_s[in_order], beat_bpm[in_order]
