@@ -6,10 +6,10 @@ import sys
 from pathlib import Path
 
 from wearable_vo2 import InputError, analyse, sync
-from wearable_vo2.home.folder import write_atomically
 from wearable_vo2.report.cells import printable
 from wearable_vo2.report.results import TREND_COLUMNS, trend_rows
 from wearable_vo2.report.tabular import write_rows
+from wearable_vo2.saving import write_atomically
 
 
 def newest_archive(folder: Path) -> Path:

@@ -114,6 +114,7 @@ def _start(size: int) -> "Executor":
 
 def _become_worker(parent_id: int) -> None:
     """Leave Ctrl-C to the parent, and never outlive it."""
+    bytes(30 << 20)  # freeing one large block teaches glibc to keep memory, and not to ask the kernel for each file
     _is_worker.set()
     _shared.set(None)
     signal.signal(signal.SIGINT, signal.SIG_IGN)

@@ -29,7 +29,7 @@ def test_each_layout_gives_the_sport_name_weather_and_weight(take, table):
     assert (stated(intake, "weight_kg"), intake.notes) == ({(date(2025, 3, 4), 70.5)}, [])
 
 
-@pytest.mark.parametrize("name", ["½ 🏃‍♂️", "☀️|💨 µ °C", "Løb", "晨跑"])
+@pytest.mark.parametrize("name", ["½ 🏃‍♂️", "☀️|💨 µ °C", "Løb", "晨跑", "狸肠毒镰" * 3])
 def test_names_in_any_script_and_descriptions_with_any_separator(take, name):
     table = as_csv([["Activity Name", "Filename", "Note"], [name, FILE, "wind | rain; cold | 12 km\n" + "|" * 50]])
     assert [one.name for one in summaries(take(strava_export([0]) | {"activities.csv": table}))] == [name]

@@ -40,11 +40,12 @@ def digest(source: Source, filters: Filters) -> Digest:
 
 
 def _fingerprint(workout: Workout, facts: Sequence[Facts]) -> str:
+    channels = [name for name, value in vars(workout).items() if isinstance(value, np.ndarray)]
     checksum = zlib.crc32(
-        f"{workout.sport} {workout.indoor} {workout.assisted} {workout.utc_offset_s} {facts}".encode()
+        f"{workout.sport} {workout.indoor} {workout.assisted} {workout.utc_offset_s} {channels} {facts}".encode()
     )
     checksum = zlib.crc32(np.array([workout.total_distance_m, *chain(*workout.pauses_s)], dtype=float).data, checksum)
-    for channel in vars(workout).values():
-        if isinstance(channel, np.ndarray):
+    for channel in workout.time_s, workout.hr_bpm, workout.distance_m, workout.power_w, workout.altitude_m:
+        if channel is not None:
             checksum = zlib.crc32(np.ascontiguousarray(channel).data, checksum)
     return f"{workout.start_unix_s:.0f}-{checksum:08x} "

@@ -22,6 +22,7 @@ from wearable_vo2.sources.strava_words import labels_for_type, letters, sex_for
 if TYPE_CHECKING:
     from wearable_vo2.readers import Reading
 
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 _PROFILE_TABLES = ("profile.csv", "general_preferences.csv")
 _NOT_WORKOUTS = ("routes/", "media/", "photos/", "clubs/")  # a route is a plan, even where its GPX has times
 _FILE = re.compile(r"\s*activities[/\\][^/\\\s]+\.(?:fit|gpx|tcx)(?:\.gz)?\s*", re.IGNORECASE)
@@ -99,8 +100,8 @@ def _table(source: Source) -> tuple[_Header, Iterator[list[str]]]:
 def _rows(content: bytes) -> Iterator[list[str]]:
     if len(content) > MAX_TEXT_BYTES:
         raise UnreadableError(f"larger than the limit of {MAX_TEXT_BYTES // 10**6} MB for an export's table")
-    text = str(from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1).best() or "")
-    # Only the header is sure to have no free text in it.
+    # Only the header is sure to have no free text in it, so the encoding and the separator are judged there.
+    text = str(from_bytes(content, steps=1, chunk_size=64, threshold=1, cp_isolation=_ENCODINGS).best() or "")
     header = re.search(r"(?m)^(?:.*?[,;\t|]){2}.*", text[:20_000])
     try:
         delimiter = csv.Sniffer().sniff(header[0], ",;\t|").delimiter if header else ","
@@ -139,7 +140,7 @@ def _labels_by_file(header: _Header, rows: Iterator[list[str]]) -> dict[str, Lab
     if file is None:
         raise UnreadableError("no column names the workout files")
     columns = _columns(header, file)
-    return {_stem(name): _labels(row, columns) for row in chain(skipped, rows) if (name := _cell(row, file))}
+    return {_stem(name): _labels(row, columns) for row in chain(skipped, rows) if "." in (name := _cell(row, file))}
 
 
 def _columns(header: _Header, file: int) -> _Columns:
