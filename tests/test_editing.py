@@ -99,7 +99,7 @@ def test_under_until_later_facts_do_not_exist_but_an_age_and_a_first_weight_do(h
 @pytest.mark.parametrize(
     ("function", "typed", "reason"),
     [
-        (set_values, {"weight": 70, "date": day(200)}, "dated after your last workout, of 2024-04-30"),
+        (set_values, {"weight": 70, "date": day(200)}, "dated after your latest result, of 2024-04-30"),
         (set_values, {"weight": 80, "date": day(10)}, "already the one in use"),
         (add_lab_test, {"vo2max": 50, "sport": "running", "date": day(500)}, "is not used"),
         (add_lab_test, {"vo2max": 50, "sport": "cycling", "date": day(50)}, "no cycling value"),

@@ -41,7 +41,7 @@ def confirmed_edit(home: Path, change: Edit, analysis_with: AnalysisWith) -> tup
     with edit_profile(home) as draft:
         before = _if_possible(analysis_with, draft.saved)
         if before:
-            draft.units, draft.last_day = before.settings.units, before.last_day
+            draft.units, draft.last_day = before.settings.units, _last_result_day(before)
         said = change(draft) or changes_in_words(draft) or ["Nothing to change."]
         settings = draft.settings()
         effects = _effects(draft.saved, settings, before, analysis_with(settings)) if settings != draft.saved else []
@@ -139,6 +139,10 @@ def _latest_value(analysis: "Analysis | None", sport: str) -> str:
     return f"{day.value:.1f}" if day else ""
 
 
+def _last_result_day(analysis: "Analysis") -> date:
+    return max((day.date for day in map(analysis.latest, analysis.trends) if day), default=analysis.last_day)
+
+
 def _race_times(before: "Analysis | None", after: "Analysis") -> str:
     from wearable_vo2.insights.races import race_times  # this brings numpy, which a home with no workouts never needs
 
@@ -166,10 +170,10 @@ def _reach_of_values(old: Settings, new: Settings, after: "Analysis | None") -> 
         if line.is_latest:
             if after is None or getattr(after.profile, VALUES[line.key].field).values[1:]:
                 yield f"This {line.label} holds from your latest result on. To change earlier days, give it a date."
-        elif after and line.day and line.day > after.last_day:
+        elif after and line.day and line.day > _last_result_day(after):
             yield (
-                f"This {line.label} is dated after your last workout, of {after.last_day}, so it counts from your "
-                "next one. With no date it would apply at once."
+                f"This {line.label} is dated after your latest result, of {_last_result_day(after)}, so it counts "
+                "from your next one. With no date it would apply at once."
             )
         elif later:
             yield f"Still saved, and in force from then: {later[0]}."

@@ -42,7 +42,7 @@ class Draft:
     def __init__(self, text: str, saved: Settings) -> None:
         self.saved = saved  # as they were before this edit
         self.units: Units = saved.units  # of a bare number that is typed now
-        self.last_day = date.max  # of the athlete's workouts, where they are at hand
+        self.last_day = date.max  # that of the latest result, where the workouts are at hand
         self._original = text
         self._document: Any = tomlkit.parse(text)
         self._parsed = (text, saved)
