@@ -145,7 +145,7 @@ def _show(validation: "Validation", output_format: Format) -> None:
 
 
 def _save(text: str, path: Path) -> None:
-    from wearable_vo2.home.folder import write_atomically
+    from wearable_vo2.saving import write_atomically
 
     try:
         write_atomically(path, text.encode(errors="replace"))
