@@ -12,7 +12,6 @@ from wearable_vo2.cli.options import format_option, home_option
 from wearable_vo2.cli.page_file import PAGE_PATH, save_page
 from wearable_vo2.cli.table_options import NO_TABLE_HINT, table_options, tell, where_option
 from wearable_vo2.cli.workout_options import method_option
-from wearable_vo2.errors import InputError
 from wearable_vo2.report.cells import printable
 from wearable_vo2.report.tabular import Format, write_rows
 
@@ -147,8 +146,5 @@ def _show(validation: "Validation", output_format: Format) -> None:
 def _save(text: str, path: Path) -> None:
     from wearable_vo2.saving import write_atomically
 
-    try:
-        write_atomically(path, text.encode(errors="replace"))
-    except OSError as error:
-        raise InputError(f"{path} cannot be written: {error.strerror}") from None
+    write_atomically(path, text.encode(errors="replace"))
     note(f"Saved {path}.")
