@@ -5,6 +5,7 @@ import pytest
 
 from tests.plain_athlete import analysis_of, ride, run
 from wearable_vo2.insights.endurance import endurance
+from wearable_vo2.simulation import simulate
 
 
 def test_easy_and_hard_runs_of_one_fitness_give_one_pace():
@@ -32,3 +33,10 @@ def test_short_or_uneven_runs_have_no_decoupling():
 
 def test_treadmill_speeds_are_left_out():
     assert endurance(analysis_of([run(0, indoor=True)], count_treadmill=True), "running") is None
+
+
+def test_pace_is_for_level_ground_in_each_sport():
+    for sport, vo2max in (("running", 50), ("walking", 24)):
+        workouts = [simulate(sport, vo2max=vo2max, kind=kind, step_s=5).workout() for kind in ("tempo", "hills")]
+        level, hilly = endurance(analysis_of(workouts), sport).sessions
+        assert hilly.work == pytest.approx(level.work, rel=0.08)

@@ -11,7 +11,8 @@ from wearable_vo2.method import Method
 from wearable_vo2.model.index import effort, reserve_used
 from wearable_vo2.quality.reasons import Drop
 from wearable_vo2.quality.summary import Segments, Summary
-from wearable_vo2.sports import SPORTS
+from wearable_vo2.sports import Sport
+from wearable_vo2.workout import Series
 
 MIN_DECOUPLING_MINUTES = 30
 _EVEN_HALVES = 0.10  # halves whose work differs by more are two efforts, and say nothing of drift
@@ -35,12 +36,13 @@ class Endurance(NamedTuple):
 
 
 def endurance(analysis: Analysis, sport: str) -> Endurance | None:
-    """From the kept minutes of the sessions that count, but for treadmill runs, whose speed is on another scale."""
+    """From the kept minutes of the sessions that count, but for treadmills and hikes, whose pace is another thing."""
+    kind = analysis.method.sports.named(sport)
     counted = [
         (session, session.start.date(), summary, summary.segments[session.drops == Drop.KEPT])
         for session in analysis.sessions
         if session.qualifies and session.start and (summary := session.summary) and summary.sport == sport
-        if not (summary.indoor and SPORTS[sport].on_foot)
+        if not ((summary.indoor and kind.on_foot) or summary.hike)
     ]
     if not counted:
         return None
@@ -56,8 +58,8 @@ def endurance(analysis: Analysis, sport: str) -> Endurance | None:
         EnduranceSession(
             session,
             day,
-            work=float(kept["work"].mean()) * scale,
-            decoupling_pct=_decoupling_pct(kept),
+            work=float(_level_work(kept, kind).mean()) * scale,
+            decoupling_pct=None if kind.is_walk else _decoupling_pct(_level_work(kept, kind), kept["hr_bpm"]),
             duration_s=summary.duration_s,
             climb_m_per_km=_climb_m_per_km(summary),
             temperature_c=summary.temperature_c,
@@ -70,11 +72,16 @@ def endurance(analysis: Analysis, sport: str) -> Endurance | None:
     return Endurance(reference_bpm, sessions, analysis.method)
 
 
-def _decoupling_pct(kept: Segments) -> float | None:
-    if len(kept) < MIN_DECOUPLING_MINUTES:
+def _level_work(kept: Segments, sport: Sport) -> Series:
+    share = np.where(kept["climb"] > 0, sport.uphill_share, sport.downhill_share)
+    return kept["work"] * np.exp(share * kept["climb"])
+
+
+def _decoupling_pct(work: Series, hr_bpm: Series) -> float | None:
+    if len(work) < MIN_DECOUPLING_MINUTES:
         return None
-    half = len(kept) // 2
-    work_ratio, hr_ratio = (float(kept[name][-half:].sum() / kept[name][:half].sum()) for name in ("work", "hr_bpm"))
+    half = len(work) // 2
+    work_ratio, hr_ratio = (float(each[-half:].sum() / each[:half].sum()) for each in (work, hr_bpm))
     return 100 * (1 - work_ratio / hr_ratio) if abs(work_ratio - 1) <= _EVEN_HALVES else None
 
 

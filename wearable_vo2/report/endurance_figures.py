@@ -28,6 +28,7 @@ class Filter(NamedTuple):
 
 class EnduranceCharts(NamedTuple):
     by_power: bool
+    is_walk: bool  # too easy for its decoupling to say anything
     reference_hr_bpm: int
     filters: dict[str, list[str]]  # by label: the choices that some session has
     work: Figure
@@ -56,7 +57,7 @@ def endurance_charts(endurance: Endurance, sport: str, display: Display, url: Se
             dates,
             {"ticksuffix": "%", "range": [round(min(*drifts, 0)) - 1, round(max(*drifts, 5)) + 1]},
         )
-    return EnduranceCharts(by_power, endurance.reference_hr_bpm, offered, work, decoupling)
+    return EnduranceCharts(by_power, SPORTS[sport].is_walk, endurance.reference_hr_bpm, offered, work, decoupling)
 
 
 def _filters(display: Display) -> list[Filter]:
