@@ -83,10 +83,20 @@ def choose_all(
     if not workouts:
         return [f"No workout matches {chosen.in_words}, so nothing was changed."]
     said = [f"{len(workouts):,} {'workouts match' if len(workouts) > 1 else 'workout matches'} {chosen.in_words}."]
-    if counts and not chosen.verdict:
+    if counts:
         decide = draft.settings().decider()
-        workouts = [each for each in workouts if decide(each.start, each.elapsed_s)]
-        said += [] if workouts else ["None is excluded. To overrule automatic rejections, filter by their verdict too."]
+        workouts = [
+            each
+            for each in workouts
+            if decide(each.start, each.elapsed_s)
+            or (chosen.verdict and each.session and each.session.rejection and each.session.rejection.can_be_overruled)
+        ]
+        rest = (
+            ", or has a rejection that can be overruled"
+            if chosen.verdict
+            else ". To overrule rejections, filter by verdict too"
+        )
+        said += [] if workouts else [f"None is excluded{rest}."]
     return said + choose(draft, workouts, counts=counts, note=note)
 
 

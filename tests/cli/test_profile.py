@@ -3,11 +3,13 @@ import io
 import json
 import subprocess
 import sys
+from datetime import datetime
 
 import pytest
 
 from wearable_vo2.home.profile_file import load_settings
 from wearable_vo2.settings import Settings
+from wearable_vo2.simulation import simulate, to_gpx
 
 
 def test_an_empty_profile_says_how_to_start_and_creates_nothing(run, home):
@@ -65,3 +67,15 @@ def test_a_faulty_file_is_named(run, home):
 def test_a_change_that_reads_no_workout_does_not_wait_for_numpy(command):
     ran = subprocess.run([sys.executable, "-X", "importtime", "-m", "wearable_vo2", *command], capture_output=True)
     assert (ran.returncode, b"numpy" in ran.stderr) == (0, False)
+
+
+def test_a_runner_who_also_rides_is_not_asked_for_a_weight(run, tmp_path, monkeypatch):
+    monkeypatch.setattr("wearable_vo2.cli.missing_profile.at_a_terminal", lambda: True)
+    for day, sport in enumerate(["running", "cycling"], 1):
+        recording = simulate(sport=sport, minutes=30, start=datetime(2025, 3, day, 8))
+        (tmp_path / f"{sport}.gpx").write_bytes(to_gpx(recording))
+    result = run("trend", tmp_path, input="f\n34\n")
+    assert result.exit_code == 0
+    assert "Age at the last workout (years)" in result.stderr
+    assert "Weight (" not in result.stderr
+    assert "pass --weight" in result.stderr

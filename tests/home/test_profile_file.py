@@ -72,6 +72,11 @@ def test_version_1_migrates_whole_at_its_first_change(tmp_path, text):
     assert load_settings(tmp_path) == before._replace(sensor_changes=(SensorChange(date(2025, 5, 1)),))
 
 
+def test_the_manuals_example_opens(tmp_path):
+    manual = (Path(__file__).parents[2] / "docs/profile.md").read_text("utf-8")
+    assert load(tmp_path, manual.split("```toml")[1].partition("```")[0]).facts[-1].is_latest
+
+
 def test_no_file_costs_no_parser(home):
     code = (
         "import pathlib, sys; from wearable_vo2.home.profile_file import Settings, load_settings;"
