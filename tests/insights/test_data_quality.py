@@ -26,7 +26,7 @@ def with_dropouts(workout):
     [
         (steady_runs(30), {"sex": None, "age_years": None}, "Give your sex and age"),
         ([run(0, sport="swimming")], {}, "Add some workouts"),
-        ([*steady_runs(30, indoor=True), run(31)], {}, "Let your treadmill runs count"),
+        ([*steady_runs(30, indoor=True), run(31)], {}, "Let the treadmill count"),
         ([ride(number, power_w=None) for number in range(5)], {}, "Ride with a power meter"),
         (list(map(with_dropouts, steady_runs(30))), {}, "Check your heart-rate sensor"),
         (steady_runs(10), {}, "Record more steady runs"),

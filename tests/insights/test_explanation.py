@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -8,7 +10,7 @@ from wearable_vo2.errors import InputError
 from wearable_vo2.facts import Facts
 from wearable_vo2.insights.explanation import explain_day
 from wearable_vo2.quality.reasons import Drop
-from wearable_vo2.report.explanation_words import corrections, outcome
+from wearable_vo2.report.explanation_words import causes, corrections, outcome
 from wearable_vo2.settings import ExcludedDays
 
 
@@ -30,13 +32,21 @@ def test_equal_sessions_carry_equal_weight():
     assert explained(analysis_of(steady_runs(6)), 6).sessions[0].share == pytest.approx(0.25)
 
 
-def test_a_step_on_a_rest_day_is_put_down_to_the_session_that_left():
+def test_a_value_holds_on_a_rest_day_and_the_next_session_sees_an_old_one_out():
     analysis = analysis_of([run(1, speed_mps=3.2), *steady_runs(50)])
-    explanation = explained(analysis, 43)
-    [moved] = explanation.steps
-    assert (explanation.sessions, moved.entered, moved.profile_changes) == ([], [], [])
-    assert [session.start.date() for session in moved.left] == [day(1)]
+    [rest], [moved] = explained(analysis, 43).steps, explained(analysis, 44).steps
+    assert (rest.entered, rest.left, rest.difference) == ([], [], pytest.approx(0, abs=0.011))
+    assert [session.start.date() for session in moved.left] == [day(1), day(2)]
     assert moved.difference < 0
+
+
+def test_a_new_watch_is_among_the_reasons_while_it_replaces_the_old_and_is_marked_on_the_chart():
+    newer = [run(number, hr_bpm=(138, 142), watch="Coros Pace 3") for number in range(62, 130, 2)]
+    analysis = analysis_of([*steady_runs(60, watch="Garmin Forerunner 235"), *newer])
+    said = {number: " ".join(causes(explained(analysis, number).steps[0], analysis)) for number in (60, 70, 120)}
+    assert re.search(r"Since 3 Mar 2024: a new watch \(Coros Pace 3\). It reads [\d.]+% higher", said[70])
+    assert "watch" not in said[60] + said[120]
+    assert [shape.x0 for shape in analysis.plot().layout.shapes] == [day(62)]
 
 
 def test_a_step_is_put_down_to_a_new_weight():

@@ -5,6 +5,7 @@ import io
 import pytest
 
 from tests.plain_athlete import analysis_of, day, run, steady_runs
+from wearable_vo2.facts import Facts
 from wearable_vo2.insights.headline import headlines
 from wearable_vo2.report.athlete_report import report_html
 from wearable_vo2.report.terminal_trend import print_trend
@@ -59,3 +60,40 @@ def test_a_firm_value_is_shown_with_the_runs_that_it_rests_on(shown):
 def test_a_real_change_is_set_beside_the_training_of_the_time(shown):
     less = [run(number, minutes=30, speed_mps=2.7) for number in range(45, 85, 3)]
     assert "your running fell from 38 to 11 km a week" in shown(analysis_of([*steady_runs(42, minutes=60), *less]))
+
+
+def walks(days, speed_mps=1.7, **fields):
+    return [run(number, speed_mps=speed_mps, hr_bpm=(122, 124), sport="walking", **fields) for number in days]
+
+
+@pytest.mark.parametrize(
+    ("walked", "leads"),
+    [(range(1, 85, 2), "running"), (range(201, 250, 2), "walking"), (range(241, 250, 2), "running")],
+    ids=["in the same weeks", "firm and much newer", "newer but few"],
+)
+def test_someone_who_runs_and_walks_gets_one_headline(walked, leads):
+    analysis = analysis_of([*steady_runs(), *walks(walked)])
+    assert [(each.day.sport == leads, each.defers_to) for each in headlines(analysis)] == [(True, ""), (False, leads)]
+    assert in_terminal(analysis).count("ml/kg/min") == in_report(analysis).count('class="value"') == 1
+
+
+@both_views
+@pytest.mark.parametrize("runs", [[], steady_runs(30)], ids=["walker", "runner"])
+def test_strolls_are_answered_once_with_the_walk_that_would_count(shown, runs):
+    first_screen = shown(analysis_of([*runs, *walks(range(1, 30, 2), speed_mps=1.0)])).split("<section id=")[0]
+    assert first_screen.count("uphill, or faster than 4.8 km/h on the level, with a pulse above about 106") == 1
+
+
+def test_a_walkers_report_has_plain_words_and_no_races_or_all_out_efforts():
+    her = Facts(sex="female", age_years=68, weight_kg=70, hr_rest_bpm=66)
+    text = in_report(analysis_of(walks(range(0, 60, 2), speed_mps=1.5), her))
+    assert "Of 100 women of your age" in text
+    assert [word for word in ("Race times", "all-out", "doctor", "lab test, if") if word in text] == []
+
+
+@both_views
+@pytest.mark.parametrize(("fields", "lacks"), [({}, True), ({"normal_temperature_c": 15}, False)])
+def test_temperatures_are_missed_only_in_the_values_compared(shown, fields, lacks):
+    long_before = [run(number) for number in range(-300, -200, 2)]
+    compared = [run(number, speed_mps=3.0 if number <= 42 else 3.6, **fields) for number in range(0, 85, 2)]
+    assert ("lack the temperature" in shown(analysis_of([*long_before, *compared]))) == lacks

@@ -19,6 +19,8 @@ _REMEDIES = {
     "no_version": "Run `wearable-vo2 train`, or `wearable-vo2 models promote`",
     "several_workouts": "Name one first, as in `explain 2025-03-14 PATH`",
     "unnamed_people": "Name it with --column person=TITLE",
+    "several_tests": "Choose one with --sport NAME",
+    "trust": "To learn from them anyway, add --trust CENTRE",
     "column": "Map a column with --column NAME=TITLE",
     "sheet": "Choose one with --sheet NAME",
     "with": "Add a column with --with NAME",

@@ -8,7 +8,7 @@ import numpy as np
 
 from wearable_vo2.analysis import Analysis, Session
 from wearable_vo2.facts import Origin
-from wearable_vo2.insights.headline import headlines
+from wearable_vo2.insights.headline import Headline, headlines
 from wearable_vo2.insights.remedies import SENSOR_FAULTS, Advice, enough_effort, remedy
 from wearable_vo2.quality.reasons import Drop, Rejection
 from wearable_vo2.sports import SPORTS
@@ -60,11 +60,12 @@ def best_advice(analysis: Analysis) -> Advice:
             "Your files do not say, and the estimate depends on it.",
             "wearable-vo2 profile " + " ".join(_MISSING_EXAMPLES[name] for name in analysis.missing),
         )
-    return next(_for_more_sessions(analysis), None) or _for_a_truer_level(analysis)
+    found = headlines(analysis)
+    return next(_for_more_sessions(analysis, found), None) or _for_a_truer_level(analysis, found)
 
 
-def _for_more_sessions(analysis: Analysis) -> Iterator[Advice]:
-    sport, recent = _recent_sessions(analysis)
+def _for_more_sessions(analysis: Analysis, found: Sequence[Headline]) -> Iterator[Advice]:
+    sport, recent = _recent_sessions(analysis, [each.day.sport for each in found if each.defers_to])
     if not recent:
         yield Advice("Add some workouts", "It takes heart rate, with your pace on foot or your power on a bike.")
         return
@@ -91,13 +92,14 @@ def _for_more_sessions(analysis: Analysis) -> Iterator[Advice]:
         )
 
 
-def _for_a_truer_level(analysis: Analysis) -> Advice:
+def _for_a_truer_level(analysis: Analysis, found: Sequence[Headline]) -> Advice:
     profile = analysis.profile
-    unanchored = sorted(each.day.sport for each in headlines(analysis) if not (each.lab_tests or each.defers_to))
+    unanchored = sorted(each.day.sport for each in found if not (each.lab_tests or each.defers_to))
     if not unanchored:
         return Advice(
             "Keep doing what you do", "You have enough sessions, a sound sensor and a lab test to set the level."
         )
+    only_walks = all(SPORTS[sport].is_walk for sport in unanchored)
     knows_hr_max = profile.hr_max_bpm.origin.is_stated
     if not knows_hr_max and analysis.settings.heart_rate_medication:
         return Advice(
@@ -106,7 +108,7 @@ def _for_a_truer_level(analysis: Analysis) -> Advice:
             "wearable-vo2 profile --hr-max BPM",
         )
     # Someone who only walks is not sent after an all-out effort.
-    if not knows_hr_max and unanchored != ["walking"]:
+    if not knows_hr_max and not only_walks:
         return Advice(
             "Enter your true maximum heart rate",
             "It is the largest source of error: 10 beats move the estimate by 5% or more. If you know it from a test "
@@ -119,7 +121,7 @@ def _for_a_truer_level(analysis: Analysis) -> Advice:
             "It had to be assumed. Take it on waking, on a few mornings, and enter the usual value.",
             "wearable-vo2 profile --hr-rest BPM",
         )
-    if unanchored == ["walking"]:
+    if only_walks:
         return Advice("Keep doing what you do", "Your walks are regular and brisk enough to follow your fitness.")
     return Advice(
         f"Add a {' or '.join(unanchored)} lab test, if you ever take one",
@@ -127,14 +129,14 @@ def _for_a_truer_level(analysis: Analysis) -> Advice:
     )
 
 
-def _recent_sessions(analysis: Analysis) -> tuple[str, list[Session]]:
+def _recent_sessions(analysis: Analysis, ignored: Sequence[str]) -> tuple[str, list[Session]]:
     """The sport that has lately given the most, with its recent sessions."""
+    by_sport: dict[str, list[Session]] = {sport: [] for sport in SPORTS if sport not in ignored}
     dated = [
         (session.start, session.summary.sport, session)
         for session in analysis.sessions
-        if session.start and session.summary and session.summary.sport in SPORTS and not session.duplicate_of
+        if session.start and session.summary and session.summary.sport in by_sport and not session.duplicate_of
     ]
-    by_sport: dict[str, list[Session]] = {sport: [] for sport in SPORTS}
     for start, sport, session in dated:
         if (dated[-1][0] - start).days < _RECENT_WINDOWS * analysis.method.window_days:
             by_sport[sport].append(session)

@@ -5,7 +5,7 @@ from datetime import date, timedelta
 from itertools import groupby
 from typing import NamedTuple
 
-from wearable_vo2.analysis import Analysis, Session, TrendDay
+from wearable_vo2.analysis import Analysis, SensorChange, Session, TrendDay
 from wearable_vo2.athlete import ProfileLine
 from wearable_vo2.errors import InputError
 from wearable_vo2.quality.reasons import Drop, Rejection
@@ -44,6 +44,7 @@ class TrendStep(NamedTuple):
     entered: list[Session]
     left: list[Session]
     profile_changes: list[ProfileChange]
+    sensor_changes: list[SensorChange]  # recent enough that its sessions are replacing those from before it
     lab_tests: list[LabTest]
     shares: list[tuple[Session, float]]  # every session behind the day's value, with its share of the weight
 
@@ -114,20 +115,24 @@ def trend_step(analysis: Analysis, sport: str, day: date) -> TrendStep | None:
     trend = {trend_day.date: trend_day for trend_day in analysis.trends.get(sport, [])}
     if day not in trend:
         return None
-    eve = day - timedelta(1)
+    eve, window_days = day - timedelta(1), analysis.method.window_days
+    shares, before = analysis.shares(sport, day), trend.get(eve)
+    entered = [session for session, _ in shares if session.start and session.start.date() == day]
+    earlier = analysis.shares(sport, eve) if before and before.value else []
     return TrendStep(
-        before=trend.get(eve),
+        before=before,
         after=trend[day],
-        entered=_counted_on(day, analysis.window(sport, day)),
-        left=_counted_on(day - timedelta(analysis.method.window_days), analysis.window(sport, eve)),
+        entered=entered,
+        left=[session for session, _ in earlier if not any(session is other for other, _ in shares)],
         profile_changes=_profile_changes(analysis, eve, day),
-        lab_tests=[test for test in analysis.settings.lab_tests if (test.day, test.sport) == (day, sport)],
-        shares=analysis.shares(sport, day),
+        sensor_changes=[
+            change
+            for change in analysis.sensor_changes
+            if entered and change.sport == sport and 0 <= (day - change.day).days < window_days
+        ],
+        lab_tests=[test for test in analysis.lab_tests(sport) if test.day == day],
+        shares=shares if trend[day].value or entered else [],
     )
-
-
-def _counted_on(day: date, sessions: list[Session]) -> list[Session]:
-    return [session for session in sessions if session.qualifies and session.start and session.start.date() == day]
 
 
 def _profile_changes(analysis: Analysis, eve: date, day: date) -> list[ProfileChange]:

@@ -1,15 +1,16 @@
 """What leads every view of an athlete: each sport's latest value, how it has changed, and what it rests on."""
 
 import math
+from collections.abc import Sequence
 from datetime import date
 from typing import NamedTuple
 
-from wearable_vo2.analysis import Analysis, TrendDay
-from wearable_vo2.model.change import Change
+from wearable_vo2.analysis import Analysis, Change, TrendDay
 from wearable_vo2.settings import LabTest
 from wearable_vo2.sports import SPORTS
 
-_DOUBT_PER_DAY = 0.002  # added to the log width of a value's range as it ages: 10 % either way in 100 days
+# A run says more than a walk, so walks lead only once their value is this much newer.
+_FIRM_WALKS_LEAD_DAYS, _PROVISIONAL_WALKS_LEAD_DAYS = 84, 365
 
 
 class NewerSessions(NamedTuple):
@@ -23,8 +24,10 @@ class NewerSessions(NamedTuple):
 
 class Headline(NamedTuple):
     day: TrendDay
+    made_on: date  # the day of the last session behind it; the value has only held since
+    sessions: int  # behind it
     changes: dict[str, Change | None]  # by period; empty where newer sessions disagree, as they are then old news
-    lab_tests: list[LabTest]  # those that set its level
+    lab_tests: Sequence[LabTest]  # those that set its level
     may_be_weather: Change | None  # the shortest real change that heat was not taken out of
     newer: NewerSessions | None
     defers_to: str = ""  # the sport that measures the same thing with better evidence
@@ -32,30 +35,16 @@ class Headline(NamedTuple):
 
 def headlines(analysis: Analysis) -> list[Headline]:
     """One for each sport that has a value: the newest first, and those that defer to another last."""
-    analysis = analysis.whole
-    days = [day for sport in analysis.trends if (day := analysis.latest(sport))]
-    on_foot = [day for day in days if SPORTS[day.sport].on_foot]
-    found = []
-    for day in sorted(days, key=lambda day: (day.date, day.sessions), reverse=True):
-        best = min(on_foot, key=_doubt) if day in on_foot else day
-        found.append(_headline(analysis, day)._replace(defers_to="" if best is day else best.sport))
-    return sorted(found, key=lambda headline: bool(headline.defers_to))
+    found = [_headline(analysis.whole, day) for day in map(analysis.latest, analysis.trends) if day]
+    found.sort(key=lambda headline: (headline.made_on, headline.sessions), reverse=True)
+    on_foot = sorted((each for each in found if SPORTS[each.day.sport].on_foot), key=_worth, reverse=True)
+    weaker = [headline._replace(defers_to=on_foot[0].day.sport) for headline in on_foot[1:]]
+    return [headline for headline in found if headline not in on_foot[1:]] + weaker
 
 
-def _lab_tests_used(analysis: Analysis, sport: str) -> list[LabTest]:
-    """Those close enough to a day with a value to set the level."""
-    days = [day.date for day in analysis.trends.get(sport, []) if day.value is not None]
-    return [
-        test
-        for test in analysis.settings.lab_tests
-        if test.sport == sport
-        and any(abs(day - test.day).days <= analysis.method.errors.furthest_lab_days for day in days)
-    ]
-
-
-def _doubt(day: TrendDay) -> float:
-    """For comparing two values: a wider range and an older date both make for worse evidence."""
-    return math.log((day.high or 1) / (day.low or 1)) - _DOUBT_PER_DAY * day.date.toordinal()
+def _worth(headline: Headline) -> int:
+    lead_days = _FIRM_WALKS_LEAD_DAYS if headline.day.vo2max else _PROVISIONAL_WALKS_LEAD_DAYS
+    return headline.made_on.toordinal() - lead_days * SPORTS[headline.day.sport].is_walk
 
 
 def _headline(analysis: Analysis, day: TrendDay) -> Headline:
@@ -66,7 +55,15 @@ def _headline(analysis: Analysis, day: TrendDay) -> Headline:
         for change in by_period.values()
         if change and change.is_real and not all(_allows_for_heat(analysis, end) for end in (change.since, day))
     )
-    return Headline(day, by_period, _lab_tests_used(analysis, day.sport), next(uncorrected, None), newer)
+    return Headline(
+        day=day,
+        made_on=analysis.made_on(day.sport, day.date),
+        sessions=len(analysis.shares(day.sport, day.date)),
+        changes=by_period,
+        lab_tests=analysis.lab_tests(day.sport),
+        may_be_weather=next(uncorrected, None),
+        newer=newer,
+    )
 
 
 def _newer_sessions(analysis: Analysis, day: TrendDay) -> NewerSessions | None:
@@ -86,6 +83,11 @@ def _newer_sessions(analysis: Analysis, day: TrendDay) -> NewerSessions | None:
 
 
 def _allows_for_heat(analysis: Analysis, day: TrendDay) -> bool:
-    """Whether most of the weight behind a day's value has a temperature to be corrected by."""
-    shares = analysis.shares(day.sport, day.date)
-    return sum(share for each, share in shares if each.summary and each.summary.temperature_c is not None) > 0.5
+    """Whether most of the weight behind a day's value was earned indoors, or at a known temperature."""
+    known = (
+        share
+        for session, share in analysis.shares(day.sport, day.date)
+        if (summary := session.summary)
+        and (summary.indoor or summary.temperature_c is not None or summary.normal_temperature_c is not None)
+    )
+    return sum(known) > 0.5

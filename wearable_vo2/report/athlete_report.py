@@ -74,7 +74,7 @@ def _sport_report(
     analysis: Analysis, sport: str, headline: Headline | None, today: date, url: SessionUrl
 ) -> SportReport:
     method, display = analysis.method, words.Display.of(analysis.settings.units)
-    days_old = ((analysis.until or today) - headline.day.date).days if headline else 0
+    days_old = ((analysis.until or today) - headline.made_on).days if headline else 0
     defers = headline and headline.defers_to
     found = None if defers else endurance(analysis, sport)
     has_a_course = found and len(found.sessions) >= method.provisional_sessions

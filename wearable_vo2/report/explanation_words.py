@@ -20,6 +20,8 @@ _CORRECTIONS = {
     "treadmill": "The treadmill's speed",
     "starting_pulse": "Pulse at the start, against your usual",
     "heat": "Heat, against your usual",
+    "effort": "An effort easier or harder than your usual",
+    "hike": "A hike's pack and rough ground",
     "sensor": "This sensor, against your others",
 }
 _SOUND_MINUTES = {None: Drop.KEPT.words, Rejection.EXCLUDED: "would be kept"}
@@ -46,6 +48,8 @@ def facts(session: Session, display: words.Display) -> str:
         parts.append(f"{summary.mean_hr_bpm:.0f} bpm")
     if summary.temperature_c is not None:
         parts.append(display.temperature(summary.temperature_c))
+    elif summary.normal_temperature_c is not None and not summary.indoor:
+        parts.append(f"normally {display.temperature(summary.normal_temperature_c)}")
     return " · ".join(parts)
 
 
@@ -71,7 +75,7 @@ def corrections(session: Session) -> list[tuple[str, str]]:
     value = session.vo2max or 0
     sized = sorted(session.corrections.items(), key=lambda entry: -abs(entry[1] - 1)) if value else []
     return [
-        (_CORRECTIONS.get(name, words.sentence(name)), f"{factor - 1:+.1%} ({value - value / factor:+.1f})")
+        (_CORRECTIONS.get(name, words.sentence(name)), f"{factor - 1:+.1%} ({value - value / factor:+z.1f})")
         for name, factor in sized
         if round(factor - 1, 3)
     ]
@@ -90,7 +94,8 @@ def verdict_lines(explained: ExplainedSession) -> list[VerdictLine]:
 
 def trend_state(moved: TrendStep, analysis: Analysis) -> str:
     day = moved.after
-    basis = f"{words.count(day.sessions, words.noun(day.sport))} in {words.window(analysis.method.window_days)}"
+    sessions = words.count(len(moved.shares) if day.value else day.sessions, words.noun(day.sport))
+    basis = f"{sessions} in {words.window(analysis.method.window_days)}"
     if day.value is None:
         return f"No value on {words.day(day.date)}, with {basis}."
     value = f"{day.value:.1f} ± {day.margin:.1f}{'' if day.vo2max else ' (provisional)'}"
@@ -101,14 +106,18 @@ def trend_state(moved: TrendStep, analysis: Analysis) -> str:
 
 
 def causes(moved: TrendStep, analysis: Analysis) -> list[str]:
-    return list(_causes(moved, analysis)) or ["No session entered or left, and your profile did not change."]
+    return list(_causes(moved, analysis)) or [
+        "No session counted that day, and a value changes only with new evidence."
+    ]
 
 
 def _causes(moved: TrendStep, analysis: Analysis) -> Iterator[str]:
     for session in moved.entered:
         yield f"Entered: {_in_brief(session)}."
     for session in moved.left:
-        yield f"Left, now {words.window(analysis.method.window_days)} old: {_in_brief(session)}."
+        yield f"Left, now {words.window(analysis.method.window_days)} old or more: {_in_brief(session)}."
+    for change in moved.sensor_changes:
+        yield f"Since {words.day(change.day)}: {change.words}. {words.sensor_offset(change)}."
     for before, after in moved.profile_changes:
         was, now = value_in_words(before, analysis), value_in_words(after, analysis)
         if was != now:

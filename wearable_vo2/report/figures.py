@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from wearable_vo2.analysis import Analysis, Session, TrendDay, VendorEstimate
+from wearable_vo2.analysis import Analysis, SensorChange, Session, TrendDay, VendorEstimate
 from wearable_vo2.errors import InputError
 from wearable_vo2.insights.headline import headlines
 from wearable_vo2.report import words
@@ -78,7 +78,8 @@ def trend_figure(analysis: Analysis, sport: str, url: SessionUrl) -> Figure | No
     if not valued:
         return None
     sessions, values = zip(*valued, strict=True)
-    trend = analysis.trends[sport]
+    trend, first = analysis.trends[sport], analysis.inputs.since or date.min
+    sensor_changes = [each for each in analysis.sensor_changes if each.sport == sport and each.day >= first]
     traces = {
         "band": _band(trend),
         "watch": _watch(
@@ -89,7 +90,8 @@ def trend_figure(analysis: Analysis, sport: str, url: SessionUrl) -> Figure | No
         "sessions": session_points(sessions, values, [f"{value:.1f} from this session" for value in values], url),
         "provisional": _line(trend, is_firm=False),
         "trend": _line(trend, is_firm=True),
-        "lab": _lab_tests([test for test in analysis.settings.lab_tests if test.sport == sport]),
+        "lab": _lab_tests([test for test in analysis.settings.lab_tests if test.sport == sport and test.day >= first]),
+        "sensors": _sensor_marks(sensor_changes, max(values) + 1),
     }
     display = words.Display.of(analysis.settings.units)
     traces["volume"] = volume_trace(analysis, sport, display) | {"yaxis": "y2"}
@@ -99,6 +101,11 @@ def trend_figure(analysis: Analysis, sport: str, url: SessionUrl) -> Figure | No
         "data": [trace | {"name": name} for name, trace in shown.items()],
         "layout": {
             "showlegend": False,
+            "shapes": [
+                {"type": "line", "x0": change.day, "x1": change.day, "yref": "y domain", "y0": 0, "y1": 1}
+                | {"line": {"color": "var(--quiet)", "width": 1, "dash": "dot"}, "layer": "below"}
+                for change in sensor_changes
+            ],
             "meta": {"lastDay": max(days)},
             "xaxis": date_axis(days) | {"anchor": "y2"},
             # Never so narrow that noise looks like drama.
@@ -219,4 +226,17 @@ def _lab_tests(tests: Sequence[LabTest]) -> Trace:
             "color": "var(--ink)",
             "line": {"color": "var(--card)", "width": 1},
         },
+    }
+
+
+def _sensor_marks(changes: Sequence[SensorChange], height: float) -> Trace:
+    return {
+        "mode": "markers",
+        "x": [change.day for change in changes],
+        "y": [round(height, 1)] * len(changes),
+        "text": [
+            f"{words.sentence(each.words)}, {words.day(each.day)}\n{words.sensor_offset(each)}" for each in changes
+        ],
+        "hovertemplate": HOVER_TEXT,
+        "marker": {"symbol": "triangle-down", "size": 10, "color": "var(--quiet)"},
     }

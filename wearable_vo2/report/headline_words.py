@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator
 
-from wearable_vo2.analysis import Analysis
-from wearable_vo2.insights.data_quality import tally
+from wearable_vo2.analysis import Analysis, Change
+from wearable_vo2.insights.data_quality import best_advice, tally
 from wearable_vo2.insights.headline import Headline
-from wearable_vo2.model.change import Change
+from wearable_vo2.insights.remedies import enough_effort
 from wearable_vo2.report import words
 from wearable_vo2.report.volume import why_changed
+from wearable_vo2.sports import SPORTS
 
 
 def newer_sessions(headline: Headline) -> str:
@@ -24,13 +25,14 @@ def newer_sessions(headline: Headline) -> str:
 def basis(headline: Headline, analysis: Analysis) -> str:
     """What the value itself rests on, however little the days since have held."""
     day, method = headline.day, analysis.method
-    sessions = words.count(day.sessions, words.noun(day.sport))
-    said = f"{sessions} counted in the {words.window(method.window_days)} to {words.day(day.date)}."
+    sessions = words.count(headline.sessions, words.noun(day.sport))
+    said = f"{sessions} counted in the {words.window(method.window_days)} to {words.day(headline.made_on)}."
     if day.vo2max:
         return said
     if day.date < analysis.last_day:
         return f"{said} A firm value takes {method.min_sessions}."
-    return f"{said} A firm value needs {method.min_sessions - day.sessions} more."
+    aged = "Some have aged out since, so a" if day.sessions < headline.sessions else "A"
+    return f"{said} {aged} firm value needs {method.min_sessions - day.sessions} more."
 
 
 def calibration(headline: Headline) -> str:
@@ -64,15 +66,20 @@ def reasons_for_change(headline: Headline, analysis: Analysis) -> Iterator[str]:
 
 
 def second_opinion(headline: Headline) -> str:
-    day = headline.day
+    day, better = headline.day, "newer" if SPORTS[headline.defers_to].is_walk else "better"
     return (
         f"Your {words.noun(day.sport)}s say {day.value:.0f} ({day.low:.0f} to {day.high:.0f}) on "
-        f"{words.day(day.date)}. Your {words.noun(headline.defers_to)}s are the better evidence."
+        f"{words.day(headline.made_on)}. Your {words.noun(headline.defers_to)}s are the {better} evidence."
     )
 
 
 def why_no_value(analysis: Analysis, sport: str) -> str:
-    analysis = analysis.whole
+    """Most walks are too easy, so it also says what kind would count, unless the advice does."""
+    why, effort = _shortfall(analysis.whole, sport), enough_effort(sport, analysis)
+    return f"{why} {effort}" if SPORTS[sport].is_walk and effort not in best_advice(analysis).why else why
+
+
+def _shortfall(analysis: Analysis, sport: str) -> str:
     noun, own = words.noun(sport), tally(analysis.sessions_of(sport))
     if not own.counted:
         reason = own.usual_reason

@@ -111,6 +111,10 @@ def _step_record(moved: "TrendStep") -> dict[str, object]:
             {"name": after.name, "before": before.value, "after": after.value}
             for before, after in moved.profile_changes
         ],
+        "sensor_changes": [
+            {"date": change.day, "what": change.words, "reads": round(change.reads, 4)}
+            for change in moved.sensor_changes
+        ],
         "shares": [
             {"file": session.file, "start": session.start, "vo2max": session.vo2max, "share": round(share, 4)}
             for session, share in moved.shares

@@ -51,7 +51,9 @@ def _result(headline: Headline, analysis: Analysis, width: int, columns: int) ->
     day, trend = headline.day, analysis.trends[headline.day.sport]
     colour = _COLOURS[day.sport]
     mark = ("" if day.vo2max else " (provisional)", "yellow")
-    yield Text.assemble(_title(day.sport), (f"{day.value:.1f}", f"bold {colour}"), f" ml/kg/min on {day.date}", mark)
+    yield Text.assemble(
+        _title(day.sport), (f"{day.value:.1f}", f"bold {colour}"), f" ml/kg/min on {headline.made_on}", mark
+    )
     if headline.newer:
         yield indented(say.newer_sessions(headline), width, "yellow" if headline.newer.disagree else "")
     yield indented(f"A lab test would give {day.low:.0f} to {day.high:.0f}, 9 times in 10.", width)

@@ -5,7 +5,7 @@ from datetime import date
 from pathlib import PurePath
 from typing import NamedTuple
 
-from wearable_vo2.analysis import Session
+from wearable_vo2.analysis import SensorChange, Session
 from wearable_vo2.measures import M_PER_MILE, Units
 from wearable_vo2.moments import duration_in_words
 from wearable_vo2.sports import SPORTS
@@ -132,3 +132,8 @@ def bare_reason(session: Session) -> str:
 
 def difference(amount: float, decimals: int = 1) -> str:
     return f"{'up' if amount > 0 else 'down'} {abs(amount):.{decimals}f}" if round(amount, decimals) else "unchanged"
+
+
+def sensor_offset(change: SensorChange) -> str:
+    side = "higher" if change.reads > 0 else "lower"
+    return f"It reads {abs(change.reads):.1%} {side} (±{change.margin:.1%}), which is taken out"
