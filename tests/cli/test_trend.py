@@ -138,7 +138,7 @@ def test_slow_libraries_stay_unloaded(run, arguments):
 )
 def test_real_archives_give_believable_trends(shared_data, athlete, sport):
     days = wearable_vo2.analyse(shared_data / "athletes" / athlete, sex="male", age_years=35).trends[sport]
-    values = [day.vo2max for day in days if day.vo2max]
+    values = [day.value for day in days if day.value]
     assert len(values) > 14
     assert 35 < min(values) <= max(values) < 65
 

@@ -94,6 +94,6 @@ def test_a_walkers_report_has_plain_words_and_no_races_or_all_out_efforts():
 @both_views
 @pytest.mark.parametrize(("fields", "lacks"), [({}, True), ({"normal_temperature_c": 15}, False)])
 def test_temperatures_are_missed_only_in_the_values_compared(shown, fields, lacks):
-    long_before = [run(number) for number in range(-300, -200, 2)]
+    long_before = [run(number) for number in range(-500, -480, 2)]
     compared = [run(number, speed_mps=3.0 if number <= 42 else 3.6, **fields) for number in range(0, 85, 2)]
     assert ("lack the temperature" in shown(analysis_of([*long_before, *compared]))) == lacks

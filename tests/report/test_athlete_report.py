@@ -154,11 +154,11 @@ def test_an_explanation_shades_what_it_lists(opened):
     [
         ([run(0), run(1)], {}, "It takes 4 runs that count within six weeks. So far you have 2.", "Percentile"),
         ([run(0, indoor=True)], {}, "Your one run does not count", "<h2>Trend"),
-        ([run(0, sport="swimming")], {}, "no run or ride", "<h2>Trend"),
+        ([run(0, sport="swimming")], {}, "no run, ride or walk", "<h2>Trend"),
         (steady_runs(8), {"profile": PROFILE._replace(sex=None)}, "It needs your sex.", "Percentile"),
         ([ride(0)], {"profile": Facts()}, "It needs your sex, age and weight.", "Race times"),
         (list(map(ride, range(5))), {}, "Power at 150 bpm", "Race times"),
-        (slowing_runs(), {}, "part of a fall may be heat", "cooler"),
+        (slowing_runs(), {}, "fall since 12 Feb 2024 may be heat", "cooler"),
         (slowing_runs(air_temperature_c=15), {}, "more than noise", "may be heat"),
         (steady_runs(), {}, "within noise", "lack the temperature"),
         (

@@ -61,8 +61,9 @@ def reasons_for_change(headline: Headline, analysis: Analysis) -> Iterator[str]:
             yield why
             break
     if change := headline.may_be_weather:
-        part = "a fall may be heat" if change.difference < 0 else "a rise may be cooler weather"
-        yield f"The workouts compared lack the temperature, so part of {part}."
+        way, cause = ("fall", "heat") if change.difference < 0 else ("rise", "cooler weather")
+        since = words.day(change.since.date)
+        yield f"Part of the {way} since {since} may be {cause}: the workouts compared lack the temperature."
 
 
 def second_opinion(headline: Headline) -> str:
