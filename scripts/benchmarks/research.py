@@ -3,6 +3,7 @@
 import csv
 import json
 from collections.abc import Iterator
+from datetime import date, timedelta
 from pathlib import Path
 
 import numpy as np
@@ -11,7 +12,7 @@ from benchmarks.measuring import Sizes, Table, measure
 from wearable_vo2.research.monitoring.drift import drift_by_centre
 from wearable_vo2.research.monitoring.ledger import Pair, SavedEstimate, Status
 from wearable_vo2.research.predictor import Estimate
-from wearable_vo2.research.simulation import simulated_cohort
+from wearable_vo2.research.simulation import Rows, simulated_cohort
 from wearable_vo2.tables.record import Record
 
 _LAB = Path(__file__).parents[3] / "shared" / "data" / "lab"
@@ -20,19 +21,23 @@ _CENTRES, _ERROR_SD = 2000, 5
 
 
 def run(scratch: Path, sizes: Sizes) -> Iterator[Table]:
-    simulated = {tests: _write_cohort(scratch / f"{tests}.csv", tests) for tests in (400, 4000, 40_000)}
-    commands = {"predict": ["--format", "csv"], "validate": ["--format", "csv"], "monitor add": []}
-    rows = [
-        [f"`{command}`", f"{tests:,}", *measure(*command.split(), path, *options, scratch=scratch / str(tests)).cells]
-        for command, options in commands.items()
-        for tests, path in simulated.items()
-    ]
+    simulated = {f"{tests:,}": simulated_cohort(tests) for tests in (400, 4000, 40_000)}
+    simulated["3,650 of one person"] = list(map(_daily_test, range(3650)))
+    rows = []
+    for at, (title, tests) in enumerate(simulated.items()):
+        path, as_csv = _write_rows(scratch / f"{at}.csv", tests), ["--format", "csv"]
+        commands: dict[str, list[str]] = {"predict": [str(path), *as_csv], "validate": [str(path), *as_csv]}
+        commands |= {"monitor add": [str(path)], "monitor": [], "monitor undo": ["1"]}
+        for command, arguments in commands.items():
+            rows.append(
+                [f"`{command}`", title, *measure(*command.split(), *arguments, scratch=scratch / str(at)).cells]
+            )
     yield Table("The research bench on simulated cohorts", ["Command", "Tests", *_FIGURES], rows)
 
     lab = [path for name in ("illinois", "nhanes") if (path := _LAB / f"{name}.csv").exists()]
     columns = ["Table", "`validate` seconds", "`train` seconds", "`train` peak MB", "Cross-validated RMSE"]
     yield Table(
-        "Default `validate` and `train`", columns, [_training(path, scratch) for path in lab or [simulated[400]]]
+        "Default `validate` and `train`", columns, [_training(path, scratch) for path in lab or [scratch / "0.csv"]]
     )
 
     shares = [[people, *(f"{_share_flagged(people, shift):.1%}" for shift in (0, 3, 5))] for people in (45, 150, 450)]
@@ -40,8 +45,12 @@ def run(scratch: Path, sizes: Sizes) -> Iterator[Table]:
     yield Table(title, ["People", "Stable", "Latest third shifted by 3", "By 5"], shares)
 
 
-def _write_cohort(path: Path, tests: int) -> Path:
-    rows = simulated_cohort(tests)
+def _daily_test(day: int) -> dict[str, str | float | None]:
+    when = str(date(2015, 1, 1) + timedelta(day))
+    return {"person": "P", "date": when, "sex": "male", "age": 30 + day // 365, "weight_kg": 75, "vo2max": 45 + day % 3}
+
+
+def _write_rows(path: Path, rows: Rows) -> Path:
     with path.open("w", newline="") as file:
         csv.writer(file).writerows([rows[0].keys(), *(row.values() for row in rows)])
     return path

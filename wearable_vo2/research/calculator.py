@@ -37,7 +37,7 @@ def _is_of_cycling(record: Record, estimate: Estimate, predictor: Predictor) -> 
         return any(stage.power_w for stage in record.stages)
     if record.has("peak_power_w") and "peak_power_w" in predictor.inputs:
         return True
-    if record.text("sport") != CYCLING.name:
+    if not record.is_by_power:
         return False
     (on_foot,) = predictor.estimate([record._replace(values={**record.values, "sport": RUNNING.name})])
     return not isinstance(on_foot, Estimate) or on_foot.vo2max != estimate.vo2max

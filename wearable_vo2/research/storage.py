@@ -15,6 +15,8 @@ from wearable_vo2.tables.record import Record
 
 FORMAT = 2  # 1 had no history in the ledger, and no comparisons on a card
 
+_CONTAINERS = (tuple, list, dict)
+
 Stored = TypeVar("Stored")
 
 
@@ -56,7 +58,7 @@ def parse_document(path: Path, content: bytes, parse: Callable[[Any], Stored]) -
 
 def plain(value: Any) -> Any:
     """Named tuples as JSON objects, so that what is stored does not depend on the order of fields."""
-    if not isinstance(value, tuple | list | dict):
+    if not isinstance(value, _CONTAINERS):
         return value
     if isinstance(value, Record):
         return {"id": value.id, "values": value.values, "stages": plain(value.stages)}

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from wearable_vo2.model.prediction import Stage
+from wearable_vo2.sports import SPORTS
 
 Value = float | str
 STAGES = "stages"  # stands for the stage columns together, wherever columns are named
@@ -37,6 +38,10 @@ class Record(NamedTuple):
     def is_named(self) -> bool:
         """Whether the table says whose test it is."""
         return self.has("person") or self.id not in ("", row_name(self.row))
+
+    @property
+    def is_by_power(self) -> bool:
+        return self.has("sport") and SPORTS[self.text("sport")].by_power
 
     def number(self, column: str) -> float | None:
         value = self.values.get(column)

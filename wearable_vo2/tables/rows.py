@@ -8,7 +8,7 @@ from wearable_vo2.measures import tidy
 from wearable_vo2.model.level import body_mass_index
 from wearable_vo2.model.prediction import Stage
 from wearable_vo2.moments import age_on, as_day
-from wearable_vo2.sports import CYCLING, RUNNING, SPORTS
+from wearable_vo2.sports import CYCLING, RUNNING, SPORTS, WALKING
 from wearable_vo2.tables.cells import Parser, is_blank, parser_for
 from wearable_vo2.tables.columns import COLUMNS, RUNNING_SPEED, STAGE_COLUMNS, label_of
 from wearable_vo2.tables.grid import Line
@@ -159,7 +159,7 @@ def _agreed_values(rows: list[Row], problems: list[Problem], per_stage: set[str]
 def _sport_of(stages: list[Stage]) -> str:
     if stages[0].power_w:
         return CYCLING.name
-    return "walking" if all((stage.speed_kmh or 0) < _SLOWEST_RUN_KMH for stage in stages) else RUNNING.name
+    return WALKING.name if all((stage.speed_kmh or 0) < _SLOWEST_RUN_KMH for stage in stages) else RUNNING.name
 
 
 def _concern(problems: list[Problem], column: str) -> bool:

@@ -79,6 +79,7 @@ def test_another_person_under_the_same_name_is_reported_and_changes_nothing(othe
     assert (read_ledger(), receipt.conflicts, receipt.is_empty) == (before, 1, True)
     assert "someone" in receipt.problems[0].message
     assert add_rows([other | {"vo2max": 38}], correct=True).measurements == 1
+    assert add_rows([other | {"vo2max": 38}]).problems == []
 
 
 def test_a_person_may_age_slim_and_move():
@@ -202,3 +203,13 @@ def test_records_of_the_first_format_migrate_whole(home):
     assert (len(ledger.pairs()), [addition.number for addition in ledger.additions]) == (5, [1, 2])
     assert erase(Registry().tests(1).training[0].person).versions == ["v1"]
     assert Registry().card(1).erased_tests == 1
+
+
+def test_the_second_stored_format_still_opens():
+    home = SAMPLES / "home_format_2"
+    ledger = read_ledger(home)
+    assert [addition.is_taken_back for addition in ledger.additions] == [False, False, True, False]
+    assert [(saved.number, ledger.measured.get(saved.number)) for saved in ledger.estimates] == [(2, None), (3, 57)]
+    assert (ledger.supersedes, ledger.estimates[0].status) == ({3: 1}, "rejected")
+    assert Registry(home).card(1).comparisons[0].other == "shipped"
+    assert 20 < predict_rows([{"sex": "female", "age": 40, "bmi": 24}], "promoted", home=home).rows[0].vo2max < 50

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from wearable_vo2.errors import InputError
-from wearable_vo2.research.monitoring.amendments import review
+from wearable_vo2.research.monitoring.amendments import erase, review
 from wearable_vo2.research.monitoring.intake import add_rows
 from wearable_vo2.research.monitoring.ledger import read_ledger
 from wearable_vo2.research.monitoring.overview import overview
@@ -29,7 +29,7 @@ def test_a_measured_value_can_be_removed(run):
 
 
 def test_the_whole_queue_can_be_accepted(run):
-    add_rows([VISIT | {"age": 80, "vo2max": 25}, VISIT | {"person": "P2", "age": 82, "vo2max": 22}])
+    add_rows([VISIT | {"age": 96, "vo2max": 25}, VISIT | {"person": "P2", "age": 98, "vo2max": 22}])
     assert (run("monitor", "accept").exit_code, measured_values()) == (2, [])
     run("monitor", "accept", "--all")
     assert measured_values() == [25, 22]
@@ -80,7 +80,7 @@ def test_a_form_is_dated_today_and_needs_a_person():
 
 
 def test_an_unusual_record_counts_only_once_accepted(run, csv_of):
-    add_rows([VISIT | {"age": 92, "vo2max": 20}])
+    add_rows([VISIT | {"age": 97, "vo2max": 20}])
     assert ([row["record"] for row in csv_of("monitor", "queue")], measured_values()) == (["1"], [])
     run("monitor", "accept", 1)
     assert (csv_of("monitor", "queue"), measured_values()) == ([], [20])
@@ -224,3 +224,16 @@ def test_training_tests_are_no_accuracy_in_use(train_quickly, prefix):
     state = overview()
     assert {pair.record.person for pair in state.pairs} == {prefix + each.person for each in Registry().tests(1).test}
     assert state.trained_on == 120
+
+
+def test_someone_erased_during_a_retrain_is_not_stored_again(train_quickly):
+    train_quickly()
+    add_rows(newcomers(150, "N"))
+    person = next(
+        pair.record.person
+        for pair in read_ledger().pairs()
+        if pair.record.person not in read_ledger().reserved_people()
+    )
+    with pytest.raises(InputError, match="erased while"):
+        retrain(progress=lambda task, done, total: done == total and erase(person))
+    assert Registry().numbers() == [1]

@@ -130,18 +130,22 @@ def traces_of(person: str, home: Path | None = None) -> Traces:
 
 def erase(person: str, home: Path | None = None) -> Traces:
     """For good: from the records and their history, and from each version, which is fitted again without them."""
+
+    def is_theirs(record: Record) -> bool:
+        return label_key(record.person) == key
+
     key = _key(person)
     with bench_lock(home):
         traces, ledger = traces_of(person, home), read_ledger(home)
-        kept = replace(
-            ledger,
-            all_estimates=tuple(each for each in ledger.all_estimates if label_key(each.record.person) != key),
-            all_tests=tuple(each for each in ledger.all_tests if label_key(each.record.person) != key),
-            people={name: member for name, member in ledger.people.items() if label_key(name) != key},
-        )
+        estimates = tuple(saved for saved in ledger.all_estimates if not is_theirs(saved.record))
+        tests = tuple(test for test in ledger.all_tests if not is_theirs(test.record))
+        in_use = {saved.addition for saved in estimates} | {test.addition for test in tests}
+        # A table of theirs alone may be named after them.
+        additions = (each if each.number in in_use else each._replace(source="erased") for each in ledger.additions)
+        people = {name: member for name, member in ledger.people.items() if label_key(name) != key}
         remove_drafts(home)
-        write_ledger(kept, home)
-        Registry(home).forget(lambda record: label_key(record.person) == key)
+        write_ledger(Ledger(tuple(additions), estimates, tests, people, ledger.last_number), home)
+        Registry(home).forget(is_theirs)
     return traces
 
 

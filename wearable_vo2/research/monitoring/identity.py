@@ -66,16 +66,19 @@ class CaseNotes:
 
     def around(self, record: Record, kind: type[Saved], days: int = 0) -> list[Saved]:
         """Those of its day, or within so many days of it, superseded or not."""
+        if not self._days:
+            return []
         day = day_number(record)
-        near = (self._days.get(other, ()) for other in range(day - days, day + days + 1) if self._days)
+        near = (self._days.get(other, ()) for other in range(day - days, day + days + 1))
         return [saved for own in near for saved in own if isinstance(saved, kind)]
 
     def unlike(self, record: Record) -> str:
         """How the record differs from this person, if it must be someone else's."""
-        if not self._days:
-            return ""
         near = [saved.record for saved in standing(self.around(record, SavedEstimate, PAIRING_DAYS))]
         near += [test.record for test in standing(self.around(record, MeasuredTest, PAIRING_DAYS))]
+        said = {column: record.values[column] for column in ("date", "centre", *BODY) if record.has(column)}
+        if any(said.items() <= old.values.items() for old in near):  # it was accepted before
+            return ""
         return next(filter(None, (_unlike(record, old) for old in (*near, *self._latest_with.values()))), "")
 
 

@@ -12,14 +12,12 @@ from typing import Any, NamedTuple, TypeVar
 from wearable_vo2.errors import InputError
 from wearable_vo2.research.predictor import Estimate
 from wearable_vo2.research.storage import bench_folder, parse_document, record_from, write_document
-from wearable_vo2.sports import SPORTS
 from wearable_vo2.tables.record import Record
 
 PAIRING_DAYS = 7
 OF_THE_VISIT = ("person", "centre", "date", "sport")
 
 _FIRST_FORMAT_SOURCE = "records from before there was a history"
-_BY_POWER = {name for name, sport in SPORTS.items() if sport.by_power}
 
 
 class Status(StrEnum):
@@ -142,10 +140,10 @@ class Ledger:
         for saved in self.estimates:
             if saved.status != Status.REJECTED and (own := tests.get(saved.record.person)):
                 day, (has_stages, inputs) = day_number(saved.record), information(saved.record)
-                for gap in range(-PAIRING_DAYS, PAIRING_DAYS + 1):
-                    for at in own.get(day + gap, ()):
+                for near in own.keys() & range(day - PAIRING_DAYS, day + PAIRING_DAYS + 1):
+                    for at in own[near]:
                         differ = modes_differ(saved.record, self.tests[at].record)
-                        possible.append((-has_stages, differ, -inputs, abs(gap), saved.number, at))
+                        possible.append((-has_stages, differ, -inputs, abs(near - day), saved.number, at))
         measured: dict[int, float] = {}
         taken = set()
         for *_, number, at in sorted(possible):
@@ -191,8 +189,7 @@ def information(record: Record) -> tuple[bool, int]:
 
 def modes_differ(first: Record, second: Record) -> bool:
     """A walk and a run are both treadmill tests."""
-    sports = first.text("sport"), second.text("sport")
-    return all(sports) and (sports[0] in _BY_POWER) != (sports[1] in _BY_POWER)
+    return first.has("sport") and second.has("sport") and first.is_by_power != second.is_by_power
 
 
 def day_of(record: Record) -> date:

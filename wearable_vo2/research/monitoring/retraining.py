@@ -75,6 +75,8 @@ def retrain(home: Path | None = None, progress: Progress = silently, trusted: Co
         comparisons=(*comparisons, *card.comparisons),
         shortcomings=_shortcomings(old.name, comparisons),
     )
+    if new.tests.people - read_ledger(home).people.keys() - registry.tests(old_card.number).people:
+        raise InputError("someone was erased while the version was being trained, so it is not stored; retrain")
     card = registry.add(card, new, promote=not card.shortcomings)
     return Retraining(card, comparisons, registry.promoted() == card.number, cautions)
 

@@ -9,16 +9,14 @@ import numpy as np
 from wearable_vo2.errors import InputError
 from wearable_vo2.research.equations.equation import Subject
 from wearable_vo2.research.training.card import TrainingSettings
-from wearable_vo2.sports import SPORTS
 from wearable_vo2.tables.columns import STUDY_COLUMNS, TEST_COLUMNS, label_of
 from wearable_vo2.tables.header import recognise
 from wearable_vo2.tables.record import STAGES, Record
 from wearable_vo2.workout import Series
 
-_BY_POWER = {name for name, sport in SPORTS.items() if sport.by_power}
 _COMPUTED: dict[str, Callable[[Subject], float]] = {
     "sex": lambda s: s.female,
-    "sport": lambda s: s.record.text("sport") in _BY_POWER if s.record.has("sport") else np.nan,
+    "sport": lambda s: s.record.is_by_power if s.record.has("sport") else np.nan,
     "stage_hr": lambda s: fmean(stage.hr_bpm for stage in s.submaximal_stages()),
     "stage_vo2": lambda s: fmean(map(s.vo2_of, s.submaximal_stages())),
     "stage_extrapolation": Subject.extrapolated_vo2max,
