@@ -1,7 +1,6 @@
 """What every command that reads workouts takes, and the one way in which they all get their analysis."""
 
 from collections.abc import Callable
-from datetime import date
 from functools import wraps
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -12,15 +11,10 @@ from wearable_vo2.cli.feedback import note, progress_bar, with_remedy
 from wearable_vo2.cli.missing_profile import name_missing_options, with_missing_asked
 from wearable_vo2.cli.options import Parsed, home_option, profile_options
 from wearable_vo2.errors import InputError
+from wearable_vo2.moments import parse_day
 
 if TYPE_CHECKING:
     from wearable_vo2.analysis import Analysis
-
-
-def _parse_day(text: str) -> date:
-    from wearable_vo2.moments import parse_day  # most runs give no date
-
-    return parse_day(text)
 
 
 method_option = click.option(
@@ -29,7 +23,7 @@ method_option = click.option(
     metavar="FILE",
     help="A method file, as `method` or `refit` writes it, in place of the shipped method.",
 )
-_DAY = Parsed("date", _parse_day)
+_DAY = Parsed("date", parse_day)
 _OPTIONS = [
     click.argument("paths", metavar="[PATH]...", nargs=-1),
     click.option(
