@@ -1,6 +1,8 @@
-"""The three journeys in a real browser."""
+"""Users' journeys in a real browser."""
 
+import csv
 import re
+from datetime import date, timedelta
 
 import openpyxl
 import pytest
@@ -9,6 +11,7 @@ from playwright.sync_api import expect
 from tests.browser import PHONE
 from tests.web.serving import TOKEN, in_a_thread
 from wearable_vo2.research.simulation import simulated_cohort, simulated_follow_up
+from wearable_vo2.simulation import Season, to_tcx
 
 pytest_plugins = ["tests.browser"]
 
@@ -90,6 +93,56 @@ def test_the_athlete(tab, workouts, json_of, tmp_path):
     with page.expect_download() as download:
         press(tab, "link", "Trend CSV")
     assert download.value.path().read_text().startswith("date,sport,vo2max")
+
+
+def test_an_athlete_whose_last_workout_was_yesterday(tab, tmp_path):
+    page, yesterday = tab.page, date.today() - timedelta(1)
+    season = Season(yesterday - timedelta(34), weeks=5, sports=("running",), has_faults=False, step_s=10)
+    drop(page, season.write(tmp_path / "watch"))
+    expect_notice(tab, "Added 20 workouts.")
+    expect(page.locator(".latest")).not_to_contain_text("ago")
+    before = page.locator(".value strong").inner_text()
+
+    press(tab, "link", "Profile")
+    fill(tab, {"Weight": "82", "Resting heart rate": "70"})
+    page.keyboard.press("Enter")
+    expect_notice(tab, f"Your latest running value went from {before} to")
+    assert float(page.locator(".value strong").inner_text()) < float(before)
+
+    press(tab, "link", "Workouts")
+    fill(tab, {"From": "yesterday", "To": "today"})
+    press(tab, "button", "Filter")
+    press(tab, "button", "Exclude 1 workout")
+    expect_notice(tab, f"Excluded the workout of {yesterday}")
+    page.reload()
+    press(tab, "button", "Include 1 workout")
+    expect_notice(tab, "Included")
+
+
+def test_a_cyclist_whose_files_have_no_weight(tab, tmp_path):
+    page, season = tab.page, Season(weeks=5, sports=("cycling",), step_s=10)
+    for number, ride in enumerate(season.recordings()):
+        (tmp_path / f"{number}.tcx").write_bytes(to_tcx(ride))
+    drop(page, tmp_path.glob("*.tcx"))
+    expect_notice(tab, "Added 15 workouts.")
+    page.get_by_label("Sex").select_option(season.athlete.sex)
+    fill(tab, {"Age today": "40"})
+    press(tab, "button", "Show the estimate")
+    expect(page.get_by_text("which a cycling estimate needs")).to_be_visible()
+    fill(tab, {"Weight (kg)": "172"})
+    press(tab, "button", "Show the estimate")
+    expect_notice(tab, "Your latest cycling value is")
+
+    press(tab, "link", "Profile")
+    fill(tab, {"Weight": str(season.athlete.weight_kg)})
+    page.keyboard.press("Enter")
+    expect_notice(tab, "Your latest cycling value went from")
+    with page.expect_download() as download:
+        press(tab, "link", "Trend CSV")
+    values = [
+        float(row["vo2max"] or row["provisional"] or "nan") for row in csv.DictReader(download.value.path().open())
+    ]
+    assert max(values[14:]) < 1.15 * min(values[14:])  # the mistyped weight holds for no day
 
 
 def test_the_clinician(tab):

@@ -11,7 +11,7 @@ from wearable_vo2.errors import Flag, InputError
 from wearable_vo2.facts import Origin
 from wearable_vo2.home.profile_file import load_settings
 from wearable_vo2.insights.data_quality import best_advice
-from wearable_vo2.insights.headline import headlines
+from wearable_vo2.insights.headline import NewerSessions, headlines
 from wearable_vo2.insights.remedies import Advice
 from wearable_vo2.insights.volume import Week, mean_week
 from wearable_vo2.method import Method
@@ -55,6 +55,7 @@ class SportOverview(NamedTuple):
     sport: str
     latest: TrendDay | None
     changes: Mapping[str, Change | None]  # by period
+    newer: NewerSessions | None
     week: Week  # the mean one, over the trend's window up to the team's day
     course: list[TrendDay]  # the year up to the latest value
 
@@ -177,12 +178,13 @@ def _overview(member: Member, analysis: Analysis, terms: Terms) -> Overview:
     valued = {headline.day.sport: headline for headline in headlines(analysis)}
     sports = []
     for sport in dict.fromkeys([*valued, *analysis.trends]):
-        latest, changes = (valued[sport].day, valued[sport].changes) if sport in valued else (None, {})
+        headline = valued.get(sport)
+        latest, changes, newer = (headline.day, headline.changes, headline.newer) if headline else (None, {}, None)
         course = [
             day for day in analysis.trends[sport] if latest and 0 <= (latest.date - day.date).days <= _CHARTED_DAYS
         ]
         week = mean_week(analysis, sport, terms.day, analysis.method.window_days)
-        sports.append(SportOverview(sport, latest, changes, week, course))
+        sports.append(SportOverview(sport, latest, changes, newer, week, course))
     days = (session.start.date() for session in analysis.whole.sessions if session.start)
     return Overview(
         member,

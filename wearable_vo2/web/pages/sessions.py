@@ -14,7 +14,6 @@ from wearable_vo2.insights.explanation import explain_sessions
 from wearable_vo2.insights.remedies import remedy
 from wearable_vo2.insights.selection import SessionFilter, choices, page_of
 from wearable_vo2.naming import as_synced, workouts_of
-from wearable_vo2.quality.reasons import Rejection
 from wearable_vo2.report import words
 from wearable_vo2.report.explanation_page import explanation_context
 from wearable_vo2.settings import leaves_out
@@ -93,7 +92,7 @@ def session_url(root: str, session: Session) -> str | None:
 
 
 def may_be_overruled(session: Session) -> bool:
-    return session.rejection in (Rejection.IMPLAUSIBLE, Rejection.TREADMILL)
+    return session.rejection is not None and session.rejection.can_be_overruled
 
 
 def _starting_at(start_unix_s: int, analysis: Analysis) -> list[Session]:
