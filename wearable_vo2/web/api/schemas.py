@@ -12,7 +12,6 @@ from pydantic_core import core_schema
 from wearable_vo2.profile_values import VALUES, Value
 from wearable_vo2.report.tabular import write_json
 from wearable_vo2.sports import SPORTS
-from wearable_vo2.web.failures import FieldProblem
 
 _NUMBER_OR_TEXT = core_schema.union_schema(
     [core_schema.int_schema(strict=True), core_schema.float_schema(strict=True), core_schema.str_schema(strict=True)],
@@ -43,15 +42,6 @@ class StageRow(BaseModel):
     speed_kmh: Cell = Field(None, examples=[11])
     power_w: Cell = None
     hr: Cell = Field(None, description="The stage's heart rate.", examples=[152])
-
-
-class MeasuredRow(StageRow):
-    """Inputs make an estimate, and `vo2max` is a measured test. The two may come in different requests."""
-
-    person: Cell = Field(None, description="A pseudonym.", examples=["P-017"])
-    centre: Cell = None
-    date: Cell = Field(None, description="Today, if left out.", examples=["2025-03-14"])
-    vo2max: Cell = Field(None, examples=[47.2])
 
 
 class Prediction(BaseModel):
@@ -164,35 +154,6 @@ def as_typed(values: BaseModel) -> dict[str, str]:
 
 class Changes(BaseModel):
     changes: list[str] = Field(description="In sentences.")
-
-
-class TakenIn(BaseModel):
-    estimates: int = Field(description="New or corrected.")
-    measurements: int = Field(description="New or corrected.")
-    already_known: int
-    held: int = Field(description="Estimates that wait for review.")
-    problems: list[FieldProblem]
-
-
-class Review(BaseModel):
-    accept: StrictBool
-
-
-class WhichTest(BaseModel):
-    person: str
-    date: datetime.date
-
-
-class Version(BaseModel):
-    version: str
-    promoted: bool
-    created: datetime.date
-    model: str
-    tests: int
-    cv_rmse: float
-    test_rmse: float
-    monitoring_rmse: float | None
-    cohort: str
 
 
 def cells_of(rows: Sequence[StageRow]) -> list[dict[str, object]]:
