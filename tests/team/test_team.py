@@ -107,6 +107,14 @@ def test_a_profile_wins_over_the_roster_and_that_over_the_options(club, rows, la
     assert found["Ann"] == ann
 
 
+def test_a_zip_and_a_folder_of_one_name_are_one_athlete(club, rows):
+    (club / "Bo Lind").rename(club / "bo lind")
+    zipped(club / "bo lind")
+    (club / "Bo Lind").mkdir()
+    (club / "Bo Lind" / "profile.toml").write_text('sex = "male"\nbirth_date = 1990-01-01\n')
+    assert {name: row["vo2max"] > 0 for name, row in rows().items()} == {"Ann": True, "Bo Lind": True}
+
+
 def test_a_home_is_an_athlete_without_what_was_taken_back(run, club, rows, latest):
     files = sorted((club / "Ann").iterdir())
     for some in (files[:30], files[30:]):

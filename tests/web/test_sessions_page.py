@@ -6,7 +6,7 @@ import pytest
 from lxml import html
 
 from tests.web.test_pages import problems, submit
-from wearable_vo2.simulation import simulate, to_gpx
+from wearable_vo2.simulation import simulate, to_fit, to_gpx
 
 FIRST = datetime(2025, 3, 1, 7, 5, tzinfo=UTC)
 
@@ -76,6 +76,21 @@ def test_the_csv_has_the_uploaded_names_and_no_path(client, home):
     text = client.get("/download/sessions.csv").text
     assert [row["file"] for row in csv.DictReader(io.StringIO(text))] == ["0.gpx", "1.gpx"]
     assert home.parent.name not in text + client.get("/api/sessions").text
+
+
+def test_a_csv_with_accents_opens_rightly_in_excel(client):
+    upload(client, [0], name=lambda day: "Löptur")
+    assert client.get("/download/sessions.csv").content.startswith(b"\xef\xbb\xbffile,")
+
+
+def test_a_rejection_is_overruled_only_on_purpose(client):
+    client.patch("/api/profile", json={"sex": "male", "age": 40})
+    client.post("/api/upload", files={"files": ("run.fit", to_fit(simulate(start=FIRST, kind="indoor")))})
+    page, counts = f"/sessions/{FIRST.timestamp():.0f}", []
+    for act in (lambda: client.post(f"{page}/include"), lambda: submit(client, page, f"{page}/include")):
+        act()
+        counts.append("treadmill" not in client.get("/api/sessions").json()[0]["reason"])
+    assert counts == [False, True]
 
 
 def test_an_empty_list_leads_to_the_upload(client):

@@ -90,10 +90,10 @@ class _Pages:
         self._saved: dict[str, str] = {}  # file names, by athlete
 
     def add_report(self, member: "Member", analysis: "Analysis") -> None:
-        from wearable_vo2.home.folder import write_atomically
         from wearable_vo2.report.athlete_report import report_html
         from wearable_vo2.report.html import assets
         from wearable_vo2.report.team_page import file_stem
+        from wearable_vo2.saving import write_atomically
         from wearable_vo2.team.members import CHART_SCRIPT
 
         if not self._saved:

@@ -58,12 +58,12 @@ def find_members(folder: Path, roster: Path | None = None) -> tuple[list[Member]
         entries = sorted(entry for entry in folder.iterdir() if not is_hidden(entry.name))
     except OSError as error:
         raise InputError(f"{folder}: {cause_of(error)}") from None
-    archives: dict[str, list[Path]] = {}
+    archives: dict[str, list[Path]] = {each.name: [] for each in entries if each.is_dir() and not _holds_reports(each)}
+    folders = {name.casefold(): name for name in archives}  # on Windows and macOS, ann.zip would get the home Ann
     for entry in entries:
-        if entry.is_dir() and not _holds_reports(entry):
-            archives.setdefault(entry.name, [])
-        elif entry.suffix.lower() == ".zip" and entry.is_file():
-            archives.setdefault(entry.stem, []).append(entry)
+        if entry.suffix.lower() == ".zip" and entry.is_file():
+            name = entry.stem.rstrip(". ") or entry.name
+            archives.setdefault(name if name in archives else folders.get(name.casefold(), name), []).append(entry)
     if not archives:
         raise InputError(f"{folder}: no athlete is in it; give each a subfolder or an export zip", "no_athlete")
     members = {name: Member(name, folder / name, tuple(archives[name])) for name in sorted(archives, key=str.casefold)}

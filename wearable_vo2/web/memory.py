@@ -47,6 +47,6 @@ def stamps_of(files: Iterable[Path]) -> set[str]:
     """Changes whenever one of them is written, by the app or by a command beside it."""
     stamps = set()
     for file in files:
-        with suppress(FileNotFoundError):
+        with suppress(OSError):  # Windows denies access to a file that is being replaced
             stamps.add(stamp_of(str(file), file.stat()))
     return stamps

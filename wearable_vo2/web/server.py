@@ -36,6 +36,11 @@ class Server(uvicorn.Server):
         )
         self._stop_jobs = app.state.stop_jobs
 
+    def run(self, sockets: list[socket.socket] | None = None) -> None:
+        """Windows' default loop would print a traceback whenever a browser drops a connection."""
+        with asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner:
+            runner.run(self.serve(sockets))
+
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         """Wait for no upload or training to finish, but let each clear up after itself."""
         for connection in list(self.server_state.connections):

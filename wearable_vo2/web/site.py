@@ -92,8 +92,10 @@ def download(name: str, text: str, media_type: str) -> Response:
 
 
 def csv_download(name: str, columns: Sequence[str], rows: Iterable[Row]) -> Response:
-    write_rows(columns, rows, "csv", text := io.StringIO())
-    return download(name, text.getvalue(), "text/csv")
+    """Excel reads a file as UTF-8 only if it begins with a byte-order mark."""
+    write_rows(columns, rows, "csv", out := io.StringIO())
+    text = out.getvalue()
+    return download(name, text if text.isascii() else f"\N{BYTE ORDER MARK}{text}", "text/csv")
 
 
 class Assets(StaticFiles):
