@@ -9,7 +9,7 @@ from wearable_vo2.intake.syncing import sync
 from wearable_vo2.research.cohort import cohort_of
 from wearable_vo2.research.monitoring.intake import add_rows
 from wearable_vo2.research.simulation import simulated_cohort, simulated_follow_up
-from wearable_vo2.research.training.settings import TrainingSettings
+from wearable_vo2.research.training.card import TrainingSettings
 from wearable_vo2.research.training.train import train
 from wearable_vo2.simulation import demo_season
 from wearable_vo2.tables.reader import table_from_rows
