@@ -213,3 +213,32 @@ def test_the_second_stored_format_still_opens():
     assert (ledger.supersedes, ledger.estimates[0].status) == ({3: 1}, "rejected")
     assert Registry(home).card(1).comparisons[0].other == "shipped"
     assert 20 < predict_rows([{"sex": "female", "age": 40, "bmi": 24}], "promoted", home=home).rows[0].vo2max < 50
+
+
+ANY_ROW = st.fixed_dictionaries(
+    {"person": st.sampled_from(["P1", "p1", "P2"]), "date": st.sampled_from(["2025-03-01", "2025-03-03"])},
+    optional={
+        "centre": st.sampled_from(["North", "South"]),
+        "sport": st.sampled_from(["running", "cycling"]),
+        "sex": st.just("female"),
+        "age": st.sampled_from([30, 31, 50]),
+        "weight_kg": st.sampled_from([58, 60]),
+        "hr_rest": st.sampled_from([50, 60]),
+        "vo2max": st.sampled_from([50, 57]),
+    },
+).flatmap(lambda row: st.sampled_from([row, row | {"sport": "running", "speed_kmh": 13, "hr": 150}]))
+
+
+@given(st.lists(st.lists(ANY_ROW, min_size=1, max_size=3), max_size=4))
+def test_no_table_rewrites_a_record_or_changes_anything_when_added_twice(tmp_path_factory, tables):
+    home = tmp_path_factory.mktemp("ledger")
+    for rows in tables:
+        before, was_standing = read_ledger(home), standing(home)
+        addition, after = add_rows(rows, home=home).addition, read_ledger(home)
+        assert after.all_estimates[: len(before.all_estimates)] == before.all_estimates
+        assert add_rows(rows, home=home).addition is None
+        if addition:
+            take_back(addition, home)
+            assert standing(home) == was_standing
+            restore(addition, home)
+            assert read_ledger(home) == after
