@@ -1,8 +1,8 @@
 """Quantities and findings in the athlete's words and units, for pages and the terminal alike."""
 
+import os
 from collections.abc import Sequence
 from datetime import date
-from pathlib import PurePath
 from typing import NamedTuple
 
 from wearable_vo2.analysis import SensorChange, Session
@@ -117,8 +117,12 @@ def title(session: Session) -> str:
 
 
 def file_name(session: Session) -> str:
-    """Without its folders, which may name the athlete in a page that they pass on."""
-    return PurePath(session.file).name
+    return _without_folders(session.file)
+
+
+def _without_folders(file: str) -> str:
+    """They may name the athlete, in a page that is passed on. pathlib is too slow for a long list."""
+    return file.replace(os.sep, "/").rpartition("/")[2]
 
 
 def reason(session: Session) -> str:
@@ -127,7 +131,7 @@ def reason(session: Session) -> str:
 
 def bare_reason(session: Session) -> str:
     """Why it does not count. A duplicate's twin is named without its folders too."""
-    return session.reason.replace(session.duplicate_of, PurePath(session.duplicate_of).name)
+    return session.reason.replace(session.duplicate_of, _without_folders(session.duplicate_of))
 
 
 def difference(amount: float, decimals: int = 1) -> str:
