@@ -84,7 +84,6 @@ def test_a_csv_with_accents_opens_rightly_in_excel(client):
 
 
 def test_a_rejection_is_overruled_only_on_purpose(client):
-    client.patch("/api/profile", json={"sex": "male", "age": 40})
     client.post("/api/upload", files={"files": ("run.fit", to_fit(simulate(start=FIRST, kind="indoor")))})
     page, counts = f"/sessions/{FIRST.timestamp():.0f}", []
     for act in (lambda: client.post(f"{page}/include"), lambda: submit(client, page, f"{page}/include")):
