@@ -39,7 +39,7 @@ def test_a_change_has_its_verdict_and_a_lab_test_is_named(shown):
 def test_an_old_rise_does_not_lead_when_newer_runs_say_otherwise(shown):
     analysis = analysis_of([*rising_runs(), run(250, speed_mps=2.8), run(255, speed_mps=2.8)])
     text = shown(analysis)
-    assert "2 newer runs, to 12 Sep 2024, say about" in text
+    assert "Your 2 newest runs, to 12 Sep 2024, say about" in text
     assert "you may now be lower than this" in text
     assert "more than noise" not in text
 

@@ -14,8 +14,9 @@ from wearable_vo2.sports import SPORTS
 def newer_sessions(headline: Headline) -> str:
     if not (newer := headline.newer):
         return ""
-    sessions = words.count(newer.number, f"newer {words.noun(headline.day.sport)}")
-    said = f"{sessions}, to {words.day(newer.last)}, {'say' if newer.number > 1 else 'says'} about {newer.vo2max:.0f}"
+    noun, last = words.noun(headline.day.sport), words.day(newer.last)
+    said = f"Your {newer.number} newest {noun}s, to {last}, say" if newer.number > 1 else f"A {noun} on {last} says"
+    said += f" about {newer.vo2max:.0f}"
     if not newer.disagree:
         return f"{said}, which agrees with it."
     side = "higher" if newer.vo2max > (headline.day.value or 0) else "lower"
