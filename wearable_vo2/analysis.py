@@ -17,7 +17,7 @@ from wearable_vo2.model.anchoring import Footing
 from wearable_vo2.model.change import PERIOD_DAYS, Change, change_over
 from wearable_vo2.model.sensors import SensorChange
 from wearable_vo2.model.sessions import Session
-from wearable_vo2.model.trend import Trend, TrendDay, least_cost
+from wearable_vo2.model.trend import Trend, TrendDay
 from wearable_vo2.model.window import robust_weights
 from wearable_vo2.moments import as_day
 from wearable_vo2.settings import LabTest, Settings
@@ -141,8 +141,8 @@ class Analysis(NamedTuple):
     def slowest_mps(self, sport: str) -> float:
         """The least speed on the level at which a minute counts for this athlete."""
         record = self.method.sports.named(sport)
-        cost = least_cost(record, self.profile, self.last_day.toordinal(), self.method)
-        return max(cost - record.unloaded_cost, 0) / record.cost_per_work
+        cost = self.models[sport].least_cost if sport in self.models else 0.0
+        return max(cost - record.unloaded_cost, 0) / (record.cost_per_work * record.field_work)
 
     def made_on(self, sport: str, day: date) -> date:
         """The last day up to this one on which a session counted. The value has held since then."""

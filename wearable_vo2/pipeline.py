@@ -27,10 +27,9 @@ from wearable_vo2.model.sessions import (
     entries_until,
     peak_heart_rates,
     screened_sessions,
-    training_h_per_week,
     workout_days,
 )
-from wearable_vo2.model.trend import Trend, build_trend
+from wearable_vo2.model.trend import Trend, build_trends
 from wearable_vo2.moments import as_day
 from wearable_vo2.profile_values import FACTS, stated_facts
 from wearable_vo2.progress import Progress, silently
@@ -151,16 +150,10 @@ def _judge(
     inputs: Inputs, logbook: Logbook, settings: Settings, sessions: list[Session], latest: date | None = None
 ) -> Analysis:
     method, days = inputs.method, workout_days(sessions)
-    peaks_bpm, training_h = peak_heart_rates(sessions, method), training_h_per_week(sessions, method)
+    peaks_bpm = peak_heart_rates(sessions, method)
     said = Statements(inputs.stated, settings.facts, logbook.facts)
     profile = resolve_profile(said, peaks_bpm, days, method, inputs.until, latest)
-    done = {session.summary.sport for session in sessions if session.summary}
-    every_day = np.arange(days[0].toordinal(), days[-1].toordinal() + 1)
-    trends = {
-        sport.name: build_trend(sport, sessions, every_day, training_h, profile, settings, method)
-        for sport in method.sports
-        if sport.name in done
-    }
+    trends = build_trends(sessions, np.arange(days[0].toordinal(), days[-1].toordinal() + 1), profile, settings, method)
     scored = {position: session for trend in trends.values() for position, session in trend.sessions.items()}
     notes = [note for trend in trends.values() for note in trend.notes]
     return Analysis(

@@ -24,7 +24,8 @@ class Sport(NamedTuple):
     steepest_grade: Annotated[float, "rise over run", "chosen"]
     half_weight_grade: Annotated[float, "rise over run", "chosen"]
     standing_mps: Annotated[float, "m/s", "chosen: slower than this is a stop"]
-    least_cost: Annotated[float, "ml/kg/min above rest", "chosen: less says nothing of anyone fit"]
+    field_work: Annotated[float, "of the lab's at that speed", "for walks, Minetti's level cost over ACSM's"]
+    field_sd: Annotated[float, "log VO2max", "an allowance: the level was fitted indoors"]
     fastest_mps: Annotated[float, "m/s over a whole session", "chosen: beyond any record"]
 
     @property
@@ -51,11 +52,12 @@ class Sports(NamedTuple):
         half_weight_disturbed=0.3,
         half_weight_change=0.4,
         uphill_share=0.7,
-        downhill_share=0.35,
+        downhill_share=0.25,
         steepest_grade=0.12,
         half_weight_grade=0.1,
         standing_mps=0.5,
-        least_cost=0.0,
+        field_work=1.0,
+        field_sd=0.04,
         fastest_mps=6.8,
     )
     cycling: Sport = Sport(
@@ -76,7 +78,8 @@ class Sports(NamedTuple):
         steepest_grade=1.0,
         half_weight_grade=1.0,
         standing_mps=0.5,
-        least_cost=0.0,
+        field_work=1.0,
+        field_sd=0.04,
         fastest_mps=40.0,
     )
     walking: Sport = Sport(
@@ -97,7 +100,8 @@ class Sports(NamedTuple):
         steepest_grade=0.3,
         half_weight_grade=0.25,
         standing_mps=0.3,
-        least_cost=10.3,
+        field_work=1.2,
+        field_sd=0.12,
         fastest_mps=2.8,
     )
 

@@ -8,7 +8,9 @@ class FaultRules(NamedTuple):
     fewest_minutes: Annotated[int, "kept minutes", "chosen"] = 5
     lowest_reserve: Annotated[float, "of heart-rate reserve", "chosen: below it, mood and posture rule"] = 0.4
     highest_reserve: Annotated[float, "of heart-rate reserve", "chosen: a maximum is seldom known to the beat"] = 1.03
-    stroll_share: Annotated[float, "of the usual VO2max for such a body", "chosen: hard enough for the unfit"] = 0.35
+    brisk_cost: Annotated[float, "ml/kg/min", "chosen: 5.4 km/h on the level; anything slower is a stroll"] = 13.0
+    brisk_share: Annotated[float, "of what is usual for such a body", "chosen: the old or heavy may go slower"] = 0.3
+    telling_share: Annotated[float, "of the athlete's VO2max", "the cost that takes the lowest reserve"] = 0.45
     highest_index: Annotated[float, "ml/kg/min", "chosen: beyond anyone, with room for a wrong maximum"] = 110.0
     least_work_per_beat: Annotated[float, "of the athlete's usual", "chosen: for a peak to be believed"] = 0.8
 
@@ -24,9 +26,10 @@ class FaultRules(NamedTuple):
     shortest_effort_s: Annotated[float, "s", "chosen: long enough for heart rate to catch up"] = 480.0
     best_within_days: Annotated[int, "days", "chosen: on either side of an effort"] = 180
     near_best: Annotated[float, "of the best speed or power", "chosen"] = 0.95
-    hard_reserve: Annotated[float, "of heart-rate reserve", "chosen: any effort near one's best takes more"] = 0.85
-    hard_over_usual: Annotated[float, "of the usual speed or power", "chosen: a best this high was hard"] = 1.12
-    low_pulse_gap: Annotated[float, "gap", "chosen: above the line, for a low pulse to be no gain"] = 0.08
+    hard_reserve: Annotated[float, "of heart-rate reserve", "chosen: the same work at such a pulse was hard"] = 0.88
+    hard_over_usual: Annotated[float, "of the usual speed or power", "chosen: a best this high was hard"] = 1.15
+    low_reserve: Annotated[float, "of heart-rate reserve", "chosen: no hard half hour takes less"] = 0.8
+    low_pulse_gap: Annotated[float, "gap", "chosen: above the line, for a low pulse to be no good day"] = 0.12
 
     fewest_neighbours: Annotated[int, "sessions", "chosen: for one to be called an outlier"] = 5
     outlier_sds: Annotated[float, "of the athlete's SDs", "chosen"] = 3.5
@@ -41,11 +44,7 @@ class FaultRules(NamedTuple):
 class Corrections(NamedTuple):
     reference_minute: Annotated[float, "min", "chosen: about when lab stages fall"] = 12.0
     drift: Annotated[float, "gap for each unit of log time", "chosen on the public archives"] = 0.06
-    drift_sd: Annotated[float, "the same, between athletes", "chosen"] = 0.02
-    highest_drift: Annotated[float, "the same", "chosen"] = 0.12
-    grade_share_sd: Annotated[float, "of Minetti's cost, between athletes", "chosen"] = 0.25
-    highest_grade_share: Annotated[float, "of Minetti's cost", "chosen"] = 1.2
-    response_minute_sd: Annotated[float, "gap", "chosen: neighbouring minutes err together"] = 0.15
+    drift_sd: Annotated[float, "the same, between athletes", "chosen"] = 0.03
 
     wander_sd: Annotated[float, "gap after a day", "how fast fitness moves in the public archives"] = 0.005
     loss_per_c: Annotated[float, "gap a degree", "about Ely et al. 2007's slowing of marathons"] = 0.003
@@ -55,8 +54,8 @@ class Corrections(NamedTuple):
     loss_per_km: Annotated[float, "gap for each 1,000 m of altitude", "Wehrlin and Hallén 2006"] = 0.063
     lowest_altitude_m: Annotated[float, "m", "Wehrlin and Hallén 2006"] = 300.0
     highest_altitude_m: Annotated[float, "m", "chosen"] = 4000.0
-    loss_per_start_reserve: Annotated[float, "gap", "chosen: as if an eighth of the extra beats stayed"] = 0.15
-    loss_per_start_reserve_sd: Annotated[float, "gap, between athletes", "as in the public archives"] = 0.08
+    loss_per_start: Annotated[float, "gap", "chosen: as if an eighth of the extra beats stayed"] = 0.15
+    loss_per_start_sd: Annotated[float, "gap, between athletes", "as in the public archives"] = 0.08
     gain_per_work_sd: Annotated[float, "gap for each unit of log work", "as in the public archives"] = 0.2
     hike_loss: Annotated[float, "gap", "a day pack and a dirt path, in Pandolf et al. 1977's equation"] = 0.15
     hike_loss_sd: Annotated[float, "gap, between athletes and between hikes", "chosen"] = 0.12
@@ -75,14 +74,13 @@ class Errors(NamedTuple):
     scatter_share: Annotated[float, "of the minutes' disagreement", "chosen on the public archives"] = 0.3
     per_effort_sd: Annotated[float, "slope of log cost on effort", "between the Dublin tests (Donne et al.)"] = 0.5
     neighbour_days: Annotated[int, "days", "chosen: fitness hardly changes in this time"] = 14
-    spell_sd: Annotated[float, "gap", "chosen: what the sessions of one hot or tired week share"] = 0.015
+    spell_sd: Annotated[float, "gap", "chosen: what the sessions of one hot or tired week share"] = 0.01
     spell_days: Annotated[float, "SD of the sessions' days", "chosen: at which half of that averages out"] = 4.5
-    idle_sd: Annotated[float, "gap after a day", "chosen: how fast a value goes stale"] = 0.003
+    idle_sd: Annotated[float, "gap after a day", "chosen: how fast a value goes stale"] = 0.002
     prior_pairs: Annotated[float, "pairs of sessions", "chosen: the weight of the usual noise"] = 8.0
     largest_gap_sds: Annotated[float, "SDs", "chosen: one odd pair does not set the athlete's noise"] = 4.0
     full_weight_sds: Annotated[float, "SDs", "Huber's rule: further out, a session pulls no harder"] = 3.0
 
-    field_sd: Annotated[float, "log VO2max", "an allowance: the level was fitted indoors"] = 0.04
     medicated_hr_max_sd_bpm: Annotated[float, "bpm", "beta blockers lower it by about this much"] = 25.0
     lab_sd: Annotated[float, "log VO2max", "between the retest errors of Katch et al. 1982 and Vickers 2003"] = 0.04
     furthest_lab_days: Annotated[int, "days", "chosen: from a lab test to the nearest value"] = 180

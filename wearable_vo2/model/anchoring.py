@@ -16,7 +16,7 @@ from wearable_vo2.method.scoring import Errors
 from wearable_vo2.model import level
 from wearable_vo2.model.hr_max import hr_max_sd_bpm
 from wearable_vo2.model.minutes import Candidates
-from wearable_vo2.model.scoring import Scores, long_run_weights
+from wearable_vo2.model.scores import Scores, long_run_weights
 from wearable_vo2.model.window import Means
 from wearable_vo2.settings import LabTest
 from wearable_vo2.workout import Series
@@ -82,7 +82,7 @@ def scale_of(candidates: Candidates, scores: Scores, training_h: float, means: M
         usual_index, body_on(profile, days.item(-1))._replace(training_h_per_week=training_h), reserve_bpm, sd_bpm
     )
     tests = [test for test in settings.lab_tests if test.sport == sport.name]
-    scale = Scale(log_offset, np.hypot(log_sd, method.errors.field_sd), footing)
+    scale = Scale(log_offset, np.hypot(log_sd, sport.field_sd), footing)
     scale = _calibrated(scale, tests, means, days, method.errors)
     if is_unmeasured and not scale.lab_tests:
         text = (

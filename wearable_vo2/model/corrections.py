@@ -5,7 +5,6 @@ so that a device's own offset cancels and a missing reading changes nothing.
 """
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 import numpy as np
 
@@ -14,20 +13,12 @@ from wearable_vo2.method import Method
 from wearable_vo2.model.effects import Effect
 from wearable_vo2.model.faults import own_line
 from wearable_vo2.model.minutes import Candidates, Minutes
-from wearable_vo2.model.sensors import Sensors
+from wearable_vo2.model.scores import Scores, long_run_weights
+from wearable_vo2.model.sensors import sensors_of
 from wearable_vo2.quality.summary import Summary
 from wearable_vo2.workout import Series
 
 _FEWEST_FOR_A_BIAS = 8
-
-
-class Circumstances(NamedTuple):
-    """One entry a session."""
-
-    start_reserve: Series  # NaN where it is unknown
-    extra_work: Series  # how much harder it was than the sessions around it: by the work, never by heart rate
-    sensors: list[Sensors]
-    long_run_weights: Series  # what it is worth to the athlete's level
 
 
 def response_terms(minutes: Minutes, exercised_min: Series, method: Method) -> Series:
@@ -40,24 +31,10 @@ def response_terms(minutes: Minutes, exercised_min: Series, method: Method) -> S
     return np.array([lateness, np.maximum(climb, 0), np.minimum(climb, 0)])
 
 
-def usual_response(candidates: Candidates) -> Series:
+def response(candidates: Candidates) -> Series:
     return np.array(
         [candidates.method.corrections.drift, candidates.sport.uphill_share, candidates.sport.downhill_share]
     )
-
-
-def personal_response(
-    minutes: Minutes, log_index: Series, terms: Series, weights: Series, candidates: Candidates
-) -> Series:
-    """The response that makes each session's minutes agree best, drawn toward the usual one while data are few."""
-    sizes = candidates.method.corrections
-    within = np.array([term - minutes.means(term, weights)[minutes.session] for term in terms])
-    weighted = within * weights
-    prior = (sizes.response_minute_sd / np.array([sizes.drift_sd, sizes.grade_share_sd, sizes.grade_share_sd])) ** 2
-    # einsum, since waking BLAS's threads costs more than these small products do.
-    scatter = np.einsum("im,jm->ij", weighted, within) + np.diag(prior)
-    response = np.linalg.solve(scatter, prior * usual_response(candidates) - np.einsum("im,m->i", weighted, log_index))
-    return response.clip(0, [sizes.highest_drift, sizes.highest_grade_share, sizes.highest_grade_share])
 
 
 def for_altitude(candidates: Candidates) -> Series:
@@ -77,18 +54,20 @@ def roughly_for_treadmill(log_index: Series, usable: Flags, candidates: Candidat
     return treadmill * median(gaps[usable & treadmill])
 
 
-def effects_of(candidates: Candidates, circumstances: Circumstances) -> list[Effect]:
+def effects_of(scores: Scores, candidates: Candidates) -> list[Effect]:
     """What is learnt from the differences between sessions. Each is taken out by the correction of its name."""
     summaries, method = candidates.summaries, candidates.method
-    sizes, weights = method.corrections, circumstances.long_run_weights
-    # Above the lowest effort that counts the athlete was already under way, and the pulse says only how hard.
-    start_reserve = _above_usual(circumstances.start_reserve, 0, method.faults.lowest_reserve)
+    sizes, weights = method.corrections, long_run_weights(scores, candidates)
+    lateness = _above_usual(np.where(scores.counted, scores.corrections["drift"] / sizes.drift, np.nan))
+    start_reserve = _start_reserve(scores, candidates)
+    # By the work, since a sensor's error would move both the heart rate and the index.
+    intensity = scores.log_work - own_line(scores.log_index, scores.counted, method.faults)
+    intensity -= own_line(intensity, scores.counted, method.faults)
     warmer_c = _above_usual(air_temperatures_c(summaries), sizes.coolest_c, sizes.hottest_c)
     effects = [
-        Effect(
-            "starting_pulse", start_reserve[:, None], -sizes.loss_per_start_reserve, sizes.loss_per_start_reserve_sd
-        ),
-        Effect("effort", circumstances.extra_work[:, None], 0, sizes.gain_per_work_sd),
+        Effect("drift", lateness[:, None], 0, sizes.drift_sd),
+        Effect("starting_pulse", start_reserve[:, None], -sizes.loss_per_start, sizes.loss_per_start_sd),
+        Effect("effort", intensity[:, None], 0, sizes.gain_per_work_sd),
         Effect("heat", warmer_c[:, None], -sizes.loss_per_c, sizes.loss_per_c_sd),
     ]
     if (treadmill := np.array([[summary.indoor and candidates.sport.on_foot] for summary in summaries], float)).any():
@@ -98,7 +77,7 @@ def effects_of(candidates: Candidates, circumstances: Circumstances) -> list[Eff
     if 0 < (unnamed := np.array([[not summary.watch] for summary in summaries], float)).mean() < 1:
         effects.append(Effect("sensor", _about_mean(unnamed, weights), 0, sizes.format_sd))
     weights = weights * [sizes.strap_weight if summary.hr_sensor == "strap" else 1 for summary in summaries]
-    for sensors in circumstances.sensors:
+    for sensors in sensors_of(candidates):
         terms = _about_mean(np.eye(len(sensors.known))[sensors.used], weights)
         effects.append(Effect("sensor", terms, 0, sizes.sensor_sd, sensors))
     return [effect for effect in effects if effect.correction not in method.without]
@@ -124,12 +103,24 @@ def air_temperatures_c(summaries: Sequence[Summary]) -> Series:
     return np.where(np.isnan(recorded_c), normal_c, recorded_c)
 
 
+def _start_reserve(scores: Scores, candidates: Candidates) -> Series:
+    """How much faster the heart was at the start than in the sessions around, from a warm-up, heat or stress.
+
+    Above the lowest effort that counts the athlete was already under way, and the pulse says only how hard.
+    """
+    minutes, rules = scores.minutes, candidates.method.faults
+    start_bpm = np.array([summary.start_hr_bpm for summary in candidates.summaries], float)
+    start_bpm[minutes.sums(minutes.segments["hr_jumps"] & (minutes.kept_so_far() == 0)) > 0] = np.nan
+    reserve = candidates.reserve_used(start_bpm).clip(0, rules.lowest_reserve)
+    return np.nan_to_num(reserve - own_line(reserve, scores.counted & ~np.isnan(reserve), rules))
+
+
 def _about_mean(terms: Series, weights: Series) -> Series:
     """Only differences between sensors can be seen, so the level rests on all of them, by how much each was used."""
     return terms - np.einsum("s,si->i", weights, terms) / weights.sum()
 
 
-def _above_usual(readings: Sequence[float | None] | Series, lowest: float, highest: float) -> Series:
+def _above_usual(readings: Sequence[float | None] | Series, lowest: float = -np.inf, highest: float = np.inf) -> Series:
     values = np.array(readings, float).clip(lowest, highest)
     known = ~np.isnan(values)
     return np.where(known, values - values[known].mean(), 0) if known.any() else np.zeros(len(values))

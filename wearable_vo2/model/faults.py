@@ -75,7 +75,7 @@ def low_pulses_bpm(candidates: Candidates, above_line: Series, sound: Flags) -> 
     efforts, owner = effort_table([summary.packed_efforts for summary in candidates.summaries])
     reserve, work, days = candidates.reserve_used(efforts["hr_bpm"], owner), efforts["work"], candidates.days[owner]
     is_long = (efforts["time_s"] >= rules.shortest_effort_s) & (efforts["rung"] != WHOLE_RUN)
-    suspect = is_long & (above_line[owner] > rules.low_pulse_gap) & (reserve < _hard_reserve(efforts["time_s"], rules))
+    suspect = is_long & (above_line[owner] > rules.low_pulse_gap) & (reserve < _low_reserve(efforts["time_s"], rules))
     for rung in set(efforts["rung"][suspect].tolist()):
         alike = np.flatnonzero((efforts["rung"] == rung) & sound[owner])
         suspects = alike[suspect[alike]]
@@ -92,9 +92,9 @@ def low_pulses_bpm(candidates: Candidates, above_line: Series, sound: Flags) -> 
     return low_bpm
 
 
-def _hard_reserve(time_s: Series, rules: FaultRules) -> Series:
-    """Past half an hour, even a race takes less: 7 % less for each doubling, and about 0.7 in a marathon."""
-    return rules.hard_reserve * np.maximum(time_s / 1800, 1) ** -0.1
+def _low_reserve(time_s: Series, rules: FaultRules) -> Series:
+    """Past half an hour, even a race takes less: 7 % less for each doubling."""
+    return rules.low_reserve * np.maximum(time_s / 1800, 1) ** -0.1
 
 
 def outlying_gaps(log_index: Series, days: Integers, usable: Flags, strides: Flags, method: Method) -> Series:

@@ -26,7 +26,7 @@ class Candidates(NamedTuple):
     days: Integers
     overruled: Flags  # the athlete wants it counted, whatever we think of it
     weight_kg: float  # at which power is indexed
-    least_cost: float  # of a minute that counts
+    known_vo2max: float  # from the sports judged before this one; 0 if there is none
     profile: Profile
     settings: Settings
     method: Method

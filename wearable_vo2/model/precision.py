@@ -16,7 +16,7 @@ def minute_weights(sport: Sport, minutes: Minutes, exercised_min: Series, reserv
     """Steady, early and hard minutes say most; a hard one needs the least extrapolation to the maximum."""
     steadiness = 1 / (1 + minutes.column("unsteadiness"))
     earliness = 1 / (1 + (exercised_min / sport.half_weight_minute) ** 2)
-    return np.where(minutes.kept, steadiness * earliness * reserve / REFERENCE_RESERVE, 0)
+    return np.where(minutes.kept, steadiness * earliness * (reserve / REFERENCE_RESERVE) ** 2, 0)
 
 
 def session_variances(minutes: Minutes, residuals: Series, lateness: Series, weights: Series, errors: Errors) -> Series:

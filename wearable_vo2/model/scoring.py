@@ -1,21 +1,20 @@
 """From the minutes of one sport's sessions to an index, a precision and a verdict for each."""
 
-from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from wearable_vo2.arrays import Flags
+from wearable_vo2.arrays import Flags, median
 from wearable_vo2.model import corrections, faults, precision
-from wearable_vo2.model.effects import Fit, fit_effects
+from wearable_vo2.model.anchoring import body_on
+from wearable_vo2.model.effects import fit_effects
 from wearable_vo2.model.index import log_index, oxygen_cost
+from wearable_vo2.model.level import log_general_prior
 from wearable_vo2.model.minutes import Candidates, Minutes, commonest_drop
-from wearable_vo2.model.sensors import SensorChange, sensors_of
+from wearable_vo2.model.scores import Scores
 from wearable_vo2.model.sessions import Verdict, too_fast_for
 from wearable_vo2.quality.reasons import Drop, Rejection
 from wearable_vo2.workout import Series
-
-_NOTHING_LEARNT = Fit(np.zeros((0, 0)), np.zeros(0), np.zeros((0, 0)))
 
 
 class IndexedMinutes(NamedTuple):
@@ -27,29 +26,7 @@ class IndexedMinutes(NamedTuple):
     reserve: Series
     terms: Series  # see response_terms
     weights: Series
-
-
-class Scores(NamedTuple):
-    """One entry a session."""
-
-    minutes: Minutes
-    log_index: Series  # with the corrections
-    log_work: Series
-    corrections: Mapping[str, Series]
-    variance: Series
-    counted: Flags
-    rejections: Mapping[int, Verdict] = {}  # by position
-    fit: Fit = _NOTHING_LEARNT
-    sensor_changes: Sequence[SensorChange] = ()
-    noise_factor: float = 1.0  # how much noisier than usual this athlete is, in variance
-
-    @property
-    def precision(self) -> Series:
-        return self.counted / self.variance
-
-    def corrected(self, name: str, offsets: Series) -> "Scores":
-        applied = {**self.corrections, name: self.corrections.get(name, 0) + offsets}
-        return self._replace(log_index=self.log_index + offsets, corrections=applied)
+    least_cost: float
 
 
 def score_sessions(candidates: Candidates) -> Scores:
@@ -63,40 +40,47 @@ def score_sessions(candidates: Candidates) -> Scores:
     return _fit_noise(scores, candidates)
 
 
-def long_run_weights(scores: Scores, candidates: Candidates) -> Series:
-    """The latest window is left out where enough remain, or today's change would shift the level against itself."""
-    counted, method = np.flatnonzero(scores.counted), candidates.method
-    days = candidates.days[counted]
-    older = int(days.searchsorted(days[-1] - method.window_days, side="right"))
-    weights = scores.precision
-    weights[counted[max(older, method.settled_sessions) :]] = 0
-    return weights
-
-
 def _index_minutes(candidates: Candidates) -> IndexedMinutes:
     sport, method = candidates.sport, candidates.method
     minutes = Minutes.of(candidates.summaries)
     fitted, exercised_min = method.level.exercise[sport.name], minutes.exercised_min()
     terms = corrections.response_terms(minutes, exercised_min, method)
     work = np.where(minutes.kept, minutes.column("work"), 1) / (candidates.weight_kg if sport.by_power else 1)
-    cost = oxygen_cost(sport, work)
-    log_work = np.log(cost) + np.einsum("i,im->m", corrections.usual_response(candidates)[1:], terms[1:])
+    cost = oxygen_cost(sport, sport.field_work * work)
+    log_work = np.log(cost) + np.einsum("i,im->m", corrections.response(candidates)[1:], terms[1:])
     reserve = candidates.reserve_used(minutes.column("hr_bpm"), minutes.session)
-    if candidates.least_cost:  # by the work, since a stroll's minutes with a high pulse are the very ones that mislead
-        minutes = minutes.dropping(log_work < np.log(candidates.least_cost), Drop.STROLL)
+    reserve = np.where(minutes.kept, reserve.clip(0.01), 1)
+    index, least_cost = log_index(cost, reserve, fitted.scale, fitted.per_effort), 0.0
+    if sport.is_walk:
+        least_cost = _least_telling_cost(
+            (index + log_work - np.log(cost))[minutes.kept], log_work[minutes.kept], candidates
+        )
+        minutes = minutes.dropping(log_work < np.log(least_cost), Drop.STROLL)
     minutes = minutes.dropping(reserve < method.faults.lowest_reserve, Drop.TOO_EASY)
     minutes = minutes.dropping(reserve > method.faults.highest_reserve, Drop.TOO_HIGH)
-    reserve = np.where(minutes.kept, reserve, 1)
     weights = precision.minute_weights(sport, minutes, exercised_min, reserve)
-    return IndexedMinutes(
-        minutes, log_index(cost, reserve, fitted.scale, fitted.per_effort), log_work, reserve, terms, weights
+    return IndexedMinutes(minutes, index, log_work, reserve, terms, weights, least_cost)
+
+
+def _least_telling_cost(log_index: Series, log_work: Series, candidates: Candidates) -> float:
+    """A walk says something only where it is work for this walker, going by their body and by their fitness.
+
+    Heart rate cannot be the test: the minutes of a stroll that have a high one are the very ones that mislead.
+    """
+    rules, day = candidates.method.faults, int(candidates.days[0]) if len(candidates.days) else 0
+    usual_vo2max = (
+        np.exp(log_general_prior(body_on(candidates.profile, day), candidates.method.level)) if day else np.inf
     )
+    brisk_cost = min(rules.brisk_cost, rules.brisk_share * usual_vo2max)
+    brisk = log_index[log_work >= np.log(brisk_cost)]
+    vo2max = max(candidates.known_vo2max, np.exp(median(brisk)) if len(brisk) else 0)
+    return float(max(brisk_cost, rules.telling_share * vo2max))
 
 
 def _drop_faulty_minutes(indexed: IndexedMinutes, candidates: Candidates) -> IndexedMinutes:
     """Faults are found with the usual response, so that they cannot bend the personal one."""
     minutes, rules = indexed.minutes, candidates.method.faults
-    index = indexed.log_index + np.einsum("i,im->m", corrections.usual_response(candidates), indexed.terms)
+    index = indexed.log_index + np.einsum("i,im->m", corrections.response(candidates), indexed.terms)
     first_guess, usable = minutes.means(index, indexed.weights), _has_enough(minutes, candidates)
     offsets = corrections.for_altitude(candidates)
     offsets += corrections.roughly_for_treadmill(first_guess + offsets, usable, candidates)
@@ -108,11 +92,9 @@ def _drop_faulty_minutes(indexed: IndexedMinutes, candidates: Candidates) -> Ind
 
 
 def _average_minutes(indexed: IndexedMinutes, candidates: Candidates) -> Scores:
-    minutes, raw_index, log_work, reserve, terms, weights = indexed
+    minutes, raw_index, log_work, reserve, terms, weights, least_cost = indexed
     method = candidates.method
-    drift, uphill, downhill = (
-        corrections.personal_response(minutes, raw_index, terms, weights, candidates)[:, None] * terms
-    )
+    drift, uphill, downhill = corrections.response(candidates)[:, None] * terms
     index = raw_index + drift + uphill + downhill
     session_index = minutes.means(index, weights)
     residuals = index - session_index[minutes.session]
@@ -127,6 +109,7 @@ def _average_minutes(indexed: IndexedMinutes, candidates: Candidates) -> Scores:
         {"drift": minutes.means(drift, weights), "grade": minutes.means(uphill + downhill, weights)},
         variance + precision.effort_variances(minutes, reserve, weights, method),
         _has_enough(minutes, candidates),
+        least_cost,
     ).corrected("altitude", corrections.for_altitude(candidates))
 
 
@@ -166,17 +149,7 @@ def _reject_unusable(scores: Scores, indexed: IndexedMinutes, candidates: Candid
 
 
 def _correct_for_circumstances(scores: Scores, candidates: Candidates) -> Scores:
-    method, minutes = candidates.method, scores.minutes
-    start_bpm = np.array([summary.start_hr_bpm for summary in candidates.summaries], float)
-    start_bpm[minutes.sums(minutes.segments["hr_jumps"] & (minutes.kept_so_far() == 0)) > 0] = np.nan
-    intensity = scores.log_work - faults.own_line(scores.log_index, scores.counted, method.faults)
-    circumstances = corrections.Circumstances(
-        candidates.reserve_used(start_bpm),
-        intensity - faults.own_line(intensity, scores.counted, method.faults),
-        sensors_of(candidates),
-        long_run_weights(scores, candidates),
-    )
-    effects = corrections.effects_of(candidates, circumstances)
+    method, effects = candidates.method, corrections.effects_of(scores, candidates)
     variance, rows = _fit_noise(scores, candidates).variance, np.flatnonzero(scores.counted)
     fit = fit_effects(effects, scores.log_index, variance, candidates.days, method.corrections.wander_sd, rows)
     first, changes = 0, []

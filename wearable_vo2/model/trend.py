@@ -12,11 +12,12 @@ from wearable_vo2.athlete import Profile
 from wearable_vo2.errors import Flag
 from wearable_vo2.method import CORRECTIONS, Method
 from wearable_vo2.model import level
-from wearable_vo2.model.anchoring import Scale, body_on, scale_of
+from wearable_vo2.model.anchoring import Scale, scale_of
 from wearable_vo2.model.minutes import Candidates
-from wearable_vo2.model.scoring import Scores, score_sessions
+from wearable_vo2.model.scores import Scores
+from wearable_vo2.model.scoring import score_sessions
 from wearable_vo2.model.sensors import SensorChange
-from wearable_vo2.model.sessions import Session, reason_in_words
+from wearable_vo2.model.sessions import Session, reason_in_words, training_h_per_week
 from wearable_vo2.model.window import Means, trailing_means
 from wearable_vo2.settings import Settings
 from wearable_vo2.sports import Sport
@@ -49,6 +50,7 @@ class Trend(NamedTuple):
     means: Means
     scale: Scale
     covariance: Series  # of the learnt corrections, to go with the means' terms
+    least_cost: float  # in ml/kg/min, of a minute that counts
 
     def shared_variance(self, one: date, other: date) -> float:
         """The part of two days' errors that is the same in both, and so cancels in the change between them."""
@@ -56,48 +58,46 @@ class Trend(NamedTuple):
         return float(first @ self.covariance @ second)
 
 
-def build_trend(
-    sport: Sport,
-    sessions: Sequence[Session],
-    days: Integers,
-    training_h_per_week: float,
-    profile: Profile,
-    settings: Settings,
-    method: Method,
-) -> Trend:
-    """`days` are the ordinals from the first workout of any sport to the last."""
-    positions, candidates = _candidates(sport, sessions, profile, settings, method)
+def build_trends(
+    sessions: Sequence[Session], days: Integers, profile: Profile, settings: Settings, method: Method
+) -> dict[str, Trend]:
+    """For each sport that was done. `days` are the ordinals from the first workout of any sport to the last."""
+    done = {session.summary.sport for session in sessions if session.summary}
+    trends, known_vo2max, training_h = {}, 0.0, training_h_per_week(sessions, method)
+    for sport in (sport for sport in method.sports if sport.name in done):
+        positions, candidates = _candidates(sport, sessions, known_vo2max, profile, settings, method)
+        trend = trends[sport.name] = _trend(candidates, {at: sessions[at] for at in positions}, days, training_h)
+        if trend.scale.footing and trend.means.is_shown.any():
+            known_vo2max = max(known_vo2max, math.exp(trend.scale.footing.log_index))
+    return trends
+
+
+def _trend(candidates: Candidates, sessions: dict[int, Session], days: Integers, training_h: float) -> Trend:
+    sport, profile, method = candidates.sport, candidates.profile, candidates.method
     scores = score_sessions(candidates)
     unknown = np.full(len(days), np.nan)
     means, scale, missing = Means(unknown, unknown, unknown, 0 * days, days, days < 0), Scale(unknown, unknown), []
     if scores.counted.any():
         means, missing = trailing_means(scores, candidates.days, days, method), _missing_for(sport, profile)
         if not missing:
-            scale = scale_of(candidates, scores, training_h_per_week, means, days)
+            scale = scale_of(candidates, scores, training_h, means, days)
     vo2max = np.exp(np.where(scores.counted, scores.log_index + scale.log_offset[candidates.days - days[0]], np.nan))
-    scored = _scored([sessions[position] for position in positions], scores, vo2max)
+    scored = _scored(list(sessions.values()), scores, vo2max)
     return Trend(
         _rows(sport, days, means, scale, method),
-        dict(zip(positions, scored, strict=True)),
+        dict(zip(sessions, scored, strict=True)),
         missing,
         [*_treadmill_notes(candidates, scores), *scale.notes],
         scores.sensor_changes,
         means,
         scale,
         scores.fit.covariance,
+        scores.least_cost,
     )
 
 
-def least_cost(sport: Sport, profile: Profile, day: int, method: Method) -> float:
-    """Of a minute that counts, in ml/kg/min. What is a stroll to the young can be work to the old or heavy."""
-    if not sport.least_cost:
-        return 0.0
-    usual_vo2max = math.exp(level.log_general_prior(body_on(profile, day), method.level))
-    return min(sport.least_cost, method.faults.stroll_share * usual_vo2max)
-
-
 def _candidates(
-    sport: Sport, sessions: Sequence[Session], profile: Profile, settings: Settings, method: Method
+    sport: Sport, sessions: Sequence[Session], known_vo2max: float, profile: Profile, settings: Settings, method: Method
 ) -> tuple[list[int], Candidates]:
     """The sport's sessions that are still to be judged, and where each stands among all of them."""
     chosen = sorted(
@@ -106,14 +106,14 @@ def _candidates(
         if session.rejection is None and session.start and session.summary and session.summary.sport == sport.name
     )
     ordinals, positions, summaries, overruled = zip(*chosen, strict=True) if chosen else ((), (), (), ())
-    days, weight_kg, cost = np.array(ordinals, np.intp), _ANY_WEIGHT_KG, 0.0
-    if chosen:
-        cost = least_cost(sport, profile, ordinals[0], method)
+    days, weight_kg = np.array(ordinals, np.intp), _ANY_WEIGHT_KG
     if chosen and profile.long_run_weight_kg:  # that of the long run, which a new weight leaves alone
         older = int(days.searchsorted(days[-1] - method.window_days, side="right"))
         weight_kg = median(profile.long_run_weight_kg.over(days[: max(older, method.settled_sessions)]))
     flags = np.array(overruled, bool)
-    return list(positions), Candidates(sport, summaries, days, flags, weight_kg, cost, profile, settings, method)
+    return list(positions), Candidates(
+        sport, summaries, days, flags, weight_kg, known_vo2max, profile, settings, method
+    )
 
 
 def _missing_for(sport: Sport, profile: Profile) -> list[str]:

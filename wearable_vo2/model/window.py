@@ -6,7 +6,7 @@ import numpy as np
 
 from wearable_vo2.arrays import Flags, Integers
 from wearable_vo2.method import Method
-from wearable_vo2.model.scoring import Scores
+from wearable_vo2.model.scores import Scores
 from wearable_vo2.workout import Series
 
 _ROUNDS = 3

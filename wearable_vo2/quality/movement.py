@@ -50,7 +50,9 @@ def of_minutes(line: Timeline, speed_mps: Series, grade: Series, sport: Sport, r
         faults |= {Drop.RUNNING: strayed > rules.most_stopped, Drop.DOWNHILL: felt_grade < -rules.steepest_walk_down}
     else:
         faults[Drop.WALKING] = (strayed > rules.most_walked) | (work < rules.slowest_run_mps)
-    share_of_cost = 1 - sport.unloaded_cost / (sport.cost_per_work * work + sport.unloaded_cost + 1e-9)
+    share_of_cost = 1 - sport.unloaded_cost / (
+        sport.cost_per_work * sport.field_work * work + sport.unloaded_cost + 1e-9
+    )
     climb = np.log1p((grade_factor(felt_grade, sport) - 1) * share_of_cost)
     unsteadiness = (steepness / sport.half_weight_grade) ** 2 + _unsteadiness(stopped + strayed, change, sport)
     return Movement(felt, work, climb, unsteadiness, faults)

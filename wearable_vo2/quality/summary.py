@@ -11,7 +11,7 @@ from wearable_vo2.quality import movement, pulse
 from wearable_vo2.quality.bests import best_efforts
 from wearable_vo2.quality.reasons import Drop
 from wearable_vo2.quality.timeline import STEP_S, Timeline, minute_means, recorded_seconds, resample
-from wearable_vo2.quality.work import grade_factor, grades
+from wearable_vo2.quality.work import grades
 from wearable_vo2.sports import SPORTS, Sport
 from wearable_vo2.workout import HrSensor, Series, Workout
 
@@ -21,7 +21,6 @@ SEGMENT = np.dtype(
         ("start_s", "f4"),  # since the workout began; minutes wholly inside a pause are left out
         ("hr_bpm", "f4"),
         ("speed_mps", "f4"),
-        ("flat_speed_mps", "f4"),  # the speed that would cost a typical runner the same on level ground
         ("power_w", "f4"),
         ("grade", "f4"),
         ("work", "f4"),  # these three: see Movement
@@ -123,12 +122,10 @@ def _cut(line: Timeline, sport: Sport, rules: MinuteRules) -> tuple[Segments, fl
     moved = movement.of_minutes(line, speed_mps, grade, sport, rules)
     heart = pulse.of_minutes(line, moved.work_by_step, sport.on_foot, rules)
     minute_speed_mps, minute_grade = minute_means(speed_mps), minute_means(grade)
-    share = np.where(minute_grade > 0, sport.uphill_share, sport.downhill_share)
     columns = {
         "start_s": line.minute_starts_s,
         "hr_bpm": heart.hr_bpm,
         "speed_mps": minute_speed_mps,
-        "flat_speed_mps": minute_speed_mps * grade_factor(minute_grade, sport) ** share,
         "power_w": minute_means(line.power_w),
         "grade": minute_grade,
         "work": moved.work,
