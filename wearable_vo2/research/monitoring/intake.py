@@ -204,11 +204,11 @@ class _Clerk:
         return bool(same)
 
     def _enter_estimate(self, row: Record, new: Record, old: SavedEstimate | None, notes: CaseNotes) -> None:
-        if old and self._is_known(row, new, old):
+        is_same = old and self._has_same_values(new, old)
+        if old and is_same and not self._calls_for_another(row, new, old):
             self._note_known(old)
-            self.receipt.with_more_values += not new.values.keys() <= old.record.values.keys()
+            self.receipt.with_more_values += _says_more(new, old.record)
             return
-        is_same = old and (_agrees(new, old) and (not self._terms.is_form or _has_same_columns(new, old.record)))
         if old and self._terms.is_form and not (is_same or self._terms.correct):
             raise InputError(f"record {old.number} has this pseudonym and day, with other values")
         whole = new if old is None or self._terms.is_form else _completed(new, old.record)
@@ -231,15 +231,19 @@ class _Clerk:
                 f"supersedes record {old.number} ({old.estimate.vo2max:.1f}, {old.model})."
             )
 
-    def _is_known(self, row: Record, new: Record, old: SavedEstimate) -> bool:
-        """One more column is no reason to estimate again, but a stage is, and so is the first row of real inputs."""
-        if not _agrees(new, old) or (self._terms.names_model and old.model != self._predictor.name):
-            return False
-        if self._terms.is_form:
-            return _has_same_columns(new, old.record)
-        says_more = not new.values.keys() <= old.record.values.keys()
-        is_wanted = self._terms.correct or (old.came_with_test and not row.has("vo2max"))
-        return not ((new.stages and not old.record.stages) or (says_more and is_wanted))
+    def _has_same_values(self, new: Record, old: SavedEstimate) -> bool:
+        """A table may leave a column out, but a form's blank field is meant."""
+        has_same_columns = (new.values.keys(), len(new.stages)) == (old.record.values.keys(), len(old.record.stages))
+        return _agrees(new, old) and (has_same_columns or not self._terms.is_form)
+
+    def _calls_for_another(self, row: Record, new: Record, old: SavedEstimate) -> bool:
+        """One more column is no reason to estimate again, unless the last estimate was a by-product of a lab's row."""
+        is_by_product = old.came_with_test and not row.has("vo2max")
+        return (
+            (self._terms.names_model and old.model != self._predictor.name)
+            or (bool(new.stages) and not old.record.stages)
+            or (_says_more(new, old.record) and (self._terms.correct or is_by_product))
+        )
 
     def _estimate(self, row: Record, whole: Record) -> Outcome:
         return self._predictor.estimate([row._replace(values=whole.values, stages=whole.stages)])[0]
@@ -284,8 +288,8 @@ def _agrees(new: Record, old: SavedEstimate | MeasuredTest) -> bool:
     )
 
 
-def _has_same_columns(new: Record, old: Record) -> bool:
-    return (new.values.keys(), len(new.stages)) == (old.values.keys(), len(old.stages))
+def _says_more(new: Record, old: Record) -> bool:
+    return bool(new.values.keys() - old.values.keys())
 
 
 def _is_removal(old: SavedEstimate | MeasuredTest) -> bool:

@@ -1,3 +1,0 @@
-from wearable_vo2.research.training.card import TrainingSettings
-
-__all__ = ["TrainingSettings"]
