@@ -46,7 +46,7 @@ class Sync(NamedTuple):
     state: State
     when: datetime | None = None  # None if version 1 recorded it
     by: Literal["command", "upload", ""] = ""
-    paths: Sequence[str] = ()  # the last part of the first few
+    paths: Sequence[str] = ()  # their last parts; of many, the first and how many more
     workouts: int = 0  # those that the home did not have at the time
     first_day: date | None = None  # of those
     last_day: date | None = None

@@ -21,7 +21,7 @@ from wearable_vo2.method.filters import Filters
 from wearable_vo2.quality.summary import Summary
 from wearable_vo2.sources.source import Source
 
-MAX_BYTES = 200 * 10**6  # room for some 40,000 workouts
+MAX_BYTES = 400 * 10**6  # room for a team of 25,000 workouts, also in zips, whose digests are kept twice
 
 _FILLED_BY = ("readers", "quality", "sources", "intake", "method")  # and the modules at the top of the package
 _KEYS_PER_QUERY = 900

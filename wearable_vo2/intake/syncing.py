@@ -4,7 +4,7 @@ import hashlib
 import os
 import re
 from collections.abc import Mapping, Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from datetime import date, datetime
 from functools import partial
 from itertools import chain, count
@@ -33,7 +33,6 @@ from wearable_vo2.workers import in_parallel, shared_workers
 
 _GZIP_MAGIC = b"\x1f\x8b"
 _FORMAT_SUFFIX = re.compile(r"(\.(?:fit|gpx|tcx|json))(?:\.gz)?$")
-_MOST_PATHS_LISTED = 3
 
 
 class SyncResult(NamedTuple):
@@ -121,7 +120,9 @@ class _Arrival:
     def _people(self, arrived: Sequence[Digest]) -> list[Person]:
         """The athlete first: whoever the home and the saved profile describe, or else has the most workouts."""
         export = self._synced.export
-        saved = Digest("", export, [], list(load_settings(self._synced.home).facts))
+        saved = Digest("", export, [], [])
+        with suppress(InputError):  # a slip in the profile need not stop a sync
+            saved.facts.extend(load_settings(self._synced.home).facts)
         own = [digest._replace(export=export) for digest in [*self._before, *self._beside, saved]]
         # More of what was once confirmed needs no second confirmation.
         seen = {each for digest in own if digest.recording and not (each := signature(digest)).folder}
@@ -177,8 +178,8 @@ class _Arrival:
         paths = list(
             dict.fromkeys(re.split("[/#]", self._names.of(s))[0] for s, d in brought if d.recording or d.facts)
         )
-        if more := paths[_MOST_PATHS_LISTED:]:
-            paths[_MOST_PATHS_LISTED:] = [f"{len(more):,} more"]
+        if len(paths) > 2:
+            paths[1:] = [f"{len(paths) - 1:,} more"]
         now = datetime.now().astimezone().replace(microsecond=0)
         sync = Sync(0, "counted", now, self._names.by, paths, doubt=doubt, as_of=max(days.values(), default=date.min))
         facts = [fact for table in side_facts(digests) for fact in table]

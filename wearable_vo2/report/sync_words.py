@@ -8,7 +8,7 @@ from wearable_vo2.report.words import count, day, listed
 
 
 def origin(sync: Sync) -> str:
-    return ", ".join(sync.paths) or "synced by an earlier release"
+    return listed(sync.paths) or "synced by an earlier release"
 
 
 def added(sync: Sync) -> str:

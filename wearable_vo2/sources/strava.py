@@ -5,6 +5,7 @@ import io
 import re
 from collections.abc import Iterator
 from datetime import date
+from functools import cache, lru_cache
 from itertools import chain, dropwhile
 from typing import TYPE_CHECKING, NamedTuple
 from unicodedata import normalize
@@ -12,12 +13,11 @@ from unicodedata import normalize
 from charset_normalizer import from_bytes
 
 from wearable_vo2.errors import UnreadableError
-from wearable_vo2.facts import Facts, Units
+from wearable_vo2.facts import Facts, Sex, Units
 from wearable_vo2.limits import MAX_TEXT_BYTES
 from wearable_vo2.measures import KG_PER_LB, WEIGHT
 from wearable_vo2.moments import possible_days
 from wearable_vo2.sources.source import Labels, Source, cause_of, comparable, content_of, file_name
-from wearable_vo2.sources.strava_words import labels_for_type, letters, sex_for
 
 if TYPE_CHECKING:
     from wearable_vo2.readers import Reading
@@ -32,6 +32,40 @@ _WIDTHS_OF_2020 = (62, 65)  # from the file column on
 _AIR_TEMPERATURE_C = (-50, 55)
 _UNITS: dict[str, Units] = {"metri": "metric", "imperi": "imperial", "kg": "metric", "lb": "imperial"}
 _WEIGHT_NAMES = "Weight|Gewicht|Poids|Peso"
+
+# A word that is not listed defers to the file. English, Dutch, German, French, Spanish, Italian, Portuguese
+_TYPES = {
+    Labels("running"): "Run|Trail Run|Hardloopsessie|Hardlopen|Trailrun|Lauf|Laufen|Traillauf|Course à pied|Trail"
+    "|Carrera|Carrera de montaña|Corsa|Corrida",
+    Labels("running", indoor=True): "Virtual Run|Virtuele hardloopsessie|Virtueller Lauf|Course à pied virtuelle"
+    "|Course virtuelle|Carrera virtual|Corsa virtuale|Corrida virtual",
+    Labels("cycling"): "Ride|Gravel Ride|Mountain Bike Ride|Fietsrit|Radfahrt|Vélo|Sortie vélo|Bicicleta|Ciclismo"
+    "|Pedalada",
+    Labels("cycling", indoor=True): "Virtual Ride|Virtuele fietsrit|Virtuelle Radfahrt|Vélo virtuel|Bicicleta virtual"
+    "|Pedalata virtuale|Pedalada virtual",
+    Labels("cycling", assisted=True): "E-Bike Ride|E-Mountain Bike Ride|E-bikerit|E-fietsrit"
+    "|Elektrische fietsrit|E-Bike-Fahrt|E-Bike-Radfahrt|Vélo électrique"
+    "|Bicicleta eléctrica|Pedalada de bicicleta elétrica",
+    Labels("walking"): "Walk|Wandeling|Wandelen|Spaziergang|Marche|Caminata|Camminata|Caminhada",
+    Labels("hiking"): "Hike|Hiken|Wandern|Wanderung|Randonnée|Senderismo|Escursione|Trilha",
+    Labels("swimming"): "Swim|Zwemmen|Schwimmen|Natation|Natación|Nuotata|Natação",
+    Labels("training"): "Workout|Weight Training|Training|Krachttraining|Gewichtstraining|Entraînement"
+    "|Entrenamiento|Allenamento|Treino",
+}
+_OTHER_SPORTS = (
+    "Alpine Ski|Backcountry Ski|Badminton|Canoe|Canoeing|Crossfit|Elliptical|Golf|Handcycle|HIIT|Ice Skate"
+    "|Inline Skate|Kayaking|Kitesurf|Nordic Ski|Padel|Pickleball|Pilates|Racquetball|Rock Climb|Rock Climbing"
+    "|Roller Ski|Rowing|Sail|Skateboard|Snowboard|Snowshoe|Soccer|Football|Squash|Stair-Stepper"
+    "|Stand Up Paddling|Surfing|Table Tennis|Tennis|Velomobile|Virtual Row|Wheelchair|Windsurf|Yoga"
+    "|Basketball|Cricket|Dance|Volleyball|Physical Therapy|High Intensity Interval Training|Sailing|Skateboarding"
+    "|Virtual Rowing|Voetbal|Fußball|Fútbol|Calcio|Futebol"
+)
+_ELECTRIC = re.compile("^e(mtb|mountain)|^el(cykel|sykkel)|ebike|ele[ckt]?tr")
+_SEXES: dict[Sex, str] = {
+    "male": "Male|M|Man|Mannelijk|Männlich|Mann|Homme|Masculin|Hombre|Masculino|Uomo|Maschio|Homem",
+    "female": "Female|F|Woman|Vrouw|Vrouwelijk|Weiblich|Frau|Femme|Féminin|Mujer|Femenino|Donna|Femmina|Mulher"
+    "|Feminino",
+}
 
 
 def claim(files: list[Source]) -> list[Source]:
@@ -87,8 +121,8 @@ def _stem(name: str) -> str:
 class _Header(list[str]):
     def column(self, names: str) -> int | None:
         """The first that has one of these names, which are separated by `|`. Some names occur twice."""
-        wanted = set(map(letters, names.split("|")))
-        return next((position for position, name in enumerate(self) if letters(name) in wanted), None)
+        wanted = set(map(_letters, names.split("|")))
+        return next((position for position, name in enumerate(self) if _letters(name) in wanted), None)
 
 
 def _table(source: Source) -> tuple[_Header, Iterator[list[str]]]:
@@ -170,7 +204,7 @@ def _labels(row: list[str], columns: _Columns) -> Labels:
     race = _cell(row, columns.race)
     has_count = columns.power_count is not None and columns.power_count < len(row)
     unmetered = has_count and not re.search("[1-9]", _cell(row, columns.power_count))
-    return labels_for_type(_cell(row, columns.type))._replace(
+    return _labels_for_type(_cell(row, columns.type))._replace(
         name=" ".join(_cell(row, columns.name)[:200].split()),
         estimated_power=unmetered and bool(_number(_cell(row, columns.watts))),
         air_temperature_c=air_c if air_c is None or _AIR_TEMPERATURE_C[0] <= air_c <= _AIR_TEMPERATURE_C[1] else None,
@@ -181,7 +215,7 @@ def _labels(row: list[str], columns: _Columns) -> Labels:
 
 def _profile(header: _Header, row: list[str]) -> Facts:
     sex = _named_or_placed(header, row, "Sex|Gender|Geslacht|Geschlecht|Sexe|Sexo|Sesso", 4)
-    return Facts(sex=sex_for(sex), weight_kg=_weight_kg(_named_or_placed(header, row, _WEIGHT_NAMES, 6)))
+    return Facts(sex=_sex_for(sex), weight_kg=_weight_kg(_named_or_placed(header, row, _WEIGHT_NAMES, 6)))
 
 
 def _preferences(header: _Header, row: list[str]) -> Facts:
@@ -213,3 +247,25 @@ def _birth_date(text: str) -> date | None:
     if len({day.year for day in days}) != 1:
         return None
     return days[0] if len(days) == 1 else date(days[0].year, 7, 1)
+
+
+def _letters(text: str) -> str:
+    """What is left to compare once case, spacing and accents are set aside."""
+    return re.sub("[^a-z]", "", normalize("NFKD", text).lower())
+
+
+@lru_cache(maxsize=256)
+def _labels_for_type(activity_type: str) -> Labels:
+    """An e-bike's file seldom says so, but many languages name it alike."""
+    name = _letters(activity_type.partition("(")[0])  # as in "Football (Soccer)"
+    return _types().get(name, Labels(assisted=bool(_ELECTRIC.search(name))))
+
+
+def _sex_for(word: str) -> Sex | None:
+    return next((sex for sex, words in _SEXES.items() if _letters(word) in map(_letters, words.split("|"))), None)
+
+
+@cache
+def _types() -> dict[str, Labels]:
+    others = {Labels(name.lower()): name for name in _OTHER_SPORTS.split("|")}
+    return {_letters(name): labels for labels, names in (_TYPES | others).items() for name in names.split("|")}

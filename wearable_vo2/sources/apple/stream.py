@@ -29,11 +29,12 @@ _TYPES = (
     rb"HeartRate|RestingHeartRate|BodyMass|Height|VO2Max|RunningSpeed|RunningPower"
     rb"|CyclingPower|CyclingSpeed|CyclingCadence|DistanceWalkingRunning|DistanceCycling"
 )
-# The lookaheads take the attributes in any order.
+# The lookaheads take the attributes in any order, but for the device, which follows its source.
 _RECORD = re.compile(
     rb'<Record\s(?=(?>[^<]*?type=")HKQuantityTypeIdentifier(' + _TYPES + rb')")'
-    rb'(?=(?:[^<]*?sourceName="([^"]*))?)(?=(?:[^<]*device="[^",]*, ([^"]*))?)'
-    rb'(?=[^<]*unit="([^"]*))(?=[^<]*value="(-?\d{1,9}(?:[.,]\d+)?(?:e-\d\d?)?)")'
+    rb'(?=(?:[^<]*?sourceName="([^"]*)"(?: sourceVersion="[^"]*")?(?: device="[^",]*, ([^"]*))?)?)'
+    rb'(?:type="[^"]*+" sourceName="[^"]*+"(?: sourceVersion="[^"]*+")?(?: device="[^"]*+")?)?+'  # only saves time
+    rb'(?=[^<]*?unit="([^"]*))(?=[^<]*value="(-?\d{1,9}(?:[.,]\d+)?(?:e-\d\d?)?)")'
     rb'(?=[^<]*startDate="(' + _MOMENT + rb'))(?=[^<]*endDate="(' + _MOMENT + rb"))"
 )
 _ELEMENT_START = re.compile(rb"<(Workout|WorkoutRoute|Me)\s[^<]*?(/?)>")
