@@ -133,6 +133,14 @@ def test_values_corrected_in_a_newer_export_win_until_it_is_taken_back(tmp_path,
     assert values() == values(tmp_path / "old")
 
 
+def test_a_corrected_export_under_the_same_name_is_no_stranger(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    export = strava_export([0, 1])
+    sync([write(Path("export.zip"), zipped(export))])
+    export["profile.csv"] = export["profile.csv"].replace("Female", "Male")
+    assert (sync([write(Path("export.zip"), zipped(export))]).held, analyse().profile.sex) == ((), "male")
+
+
 def test_a_better_copy_is_known_and_takes_over(tmp_path, home):
     sync([write(tmp_path / "phone.gpx", to_gpx(workout()._replace(hr_bpm=None)))])
     assert sync([write(tmp_path / "watch", fits([0]))])[:2] == (0, 1)

@@ -113,7 +113,10 @@ class _Arrival:
         for person in [own, *strangers]:
             theirs = set(map(id, person.digests))
             if brought := [(source, digest) for source, digest in arrived if id(digest) in theirs]:
-                self._add(brought) if person is own else self._hold(brought, person)
+                if person is own:
+                    self._add(brought)
+                else:
+                    self._hold(brought, person)
         if self._synced != before:
             save_synced(self._synced)
 
@@ -123,7 +126,7 @@ class _Arrival:
         saved = Digest("", export, [], [])
         with suppress(InputError):  # a slip in the profile need not stop a sync
             saved.facts.extend(load_settings(self._synced.home).facts)
-        own = [digest._replace(export=export) for digest in [*self._before, *self._beside, saved]]
+        own = [_as_part_of(export, digest) for digest in [*self._before, *self._beside, saved]]
         # More of what was once confirmed needs no second confirmation.
         seen = {each for digest in own if digest.recording and not (each := signature(digest)).folder}
         confirmed = [d for d in arrived if not d.export and any(is_alike(signature(d), each) for each in seen)]
@@ -149,15 +152,9 @@ class _Arrival:
     def _hold(self, brought: Sequence[tuple[Source, Digest]], person: Person) -> None:
         before = self._synced
         after = self._with_sync(brought, person.difference)
-        alone = after._replace(syncs=after.syncs[-1:])
-        held = _described(after.syncs[-1], effect(alone, after._replace(syncs=[]), self._progress))._replace(
-            state="held back"
-        )
-        alike = [
-            each
-            for each in before.syncs
-            if (each.state, each.files, each.facts) == (held.state, held.files, held.facts)
-        ]
+        alone = effect(after._replace(syncs=after.syncs[-1:]), after._replace(syncs=[]), self._progress)
+        held = _described(after.syncs[-1], alone)._replace(state="held back")
+        alike = [s for s in before.syncs if (s.state, s.files, s.facts) == (held.state, held.files, held.facts)]
         self._synced = before if alike else after.with_changed(held)
         self.held.append(alike[0] if alike else held)
         self.held_workouts += person.workouts
@@ -175,9 +172,8 @@ class _Arrival:
                 if any(entry.summary and entry.summary.start_unix_s // 60 in races for entry in digest.entries):
                     labels = (labels or file.labels or Labels())._replace(race=True)
                 files[file.name] = file._replace(labels=labels)
-        paths = list(
-            dict.fromkeys(re.split("[/#]", self._names.of(s))[0] for s, d in brought if d.recording or d.facts)
-        )
+        names = (self._names.of(source) for source, digest in brought if digest.recording or digest.facts)
+        paths = list(dict.fromkeys(re.split("[/#]", name)[0] for name in names))
         if len(paths) > 2:
             paths[1:] = [f"{len(paths) - 1:,} more"]
         now = datetime.now().astimezone().replace(microsecond=0)
@@ -213,6 +209,12 @@ class _Arrival:
             copies.append((copy, [digest._replace(file=name, export=copy.export)]))
         cache.remember(copies, Method().filters)
         return files
+
+
+def _as_part_of(export: str, digest: Digest) -> Digest:
+    """Under a name that no arriving file has, although the same export may come again."""
+    file = f"{export}/{digest.file}"
+    return digest._replace(file=file, export=export, entries=[entry._replace(file=file) for entry in digest.entries])
 
 
 def _has_any(person: Person) -> bool:
