@@ -59,13 +59,17 @@ def test_three_months_count_back_from_the_last_day(new_tab, report):
 
 @pytest.mark.parametrize("gap_ms", [0, 300])
 def test_a_double_click_on_a_session_zooms_out_and_opens_nothing(new_tab, report, gap_ms):
-    page = zoomed(new_tab(), report)
+    tab = new_tab()
+    tab.page.clock.install(time="2026-01-01")  # so that a busy computer cannot stretch the gap
+    page = zoomed(tab, report)
     page.mouse.move(*place_of_a_session(page))
     expect(page.locator(f"{PLOT} .hovertext")).to_contain_text("from this session")
+    page.clock.pause_at("2026-01-02")
     for count in (1, 2):
         page.mouse.down(click_count=count)
         page.mouse.up(click_count=count)
-        page.wait_for_timeout(gap_ms)
+        page.clock.run_for(gap_ms)
+    page.clock.resume()
     page.wait_for_timeout(LONGER_THAN_A_DOUBLE_CLICK_MS)
     assert page.url == report
     expect(page.locator("#trend [aria-pressed=true]")).to_have_text("All")

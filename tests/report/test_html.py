@@ -3,7 +3,7 @@ from datetime import date
 import numpy as np
 import pytest
 
-from wearable_vo2.report.html import assets, environment
+from wearable_vo2.report.html import environment
 
 pytest_plugins = ["tests.browser"]
 
@@ -43,4 +43,4 @@ def test_the_web_app_links_the_assets_and_may_replace_templates(tmp_path):
     (tmp_path / "own.html").write_text(PAGE)
     page = environment(tmp_path, assets_url="/assets").get_template("own.html").render(name="", figure=FIGURE)
     assert len(page) < 5000
-    assert all(f'"/assets/{name}"' in page for name in assets())
+    assert all(f'"/assets/{name}"' in page for name in ("plotly.min.js", "charts.js", "style.css"))
