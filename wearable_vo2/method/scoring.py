@@ -44,7 +44,6 @@ class FaultRules(NamedTuple):
 class Corrections(NamedTuple):
     reference_minute: Annotated[float, "min", "chosen: about when lab stages fall"] = 12.0
     drift: Annotated[float, "gap for each unit of log time", "chosen on the public archives"] = 0.06
-    drift_sd: Annotated[float, "the same, between athletes", "chosen"] = 0.03
 
     wander_sd: Annotated[float, "gap after a day", "how fast fitness moves in the public archives"] = 0.005
     loss_per_c: Annotated[float, "gap a degree", "about Ely et al. 2007's slowing of marathons"] = 0.003
@@ -77,7 +76,9 @@ class Errors(NamedTuple):
     spell_sd: Annotated[float, "gap", "chosen: what the sessions of one hot or tired week share"] = 0.01
     spell_days: Annotated[float, "SD of the sessions' days", "chosen: at which half of that averages out"] = 4.5
     idle_sd: Annotated[float, "gap after a day", "chosen: how fast a value goes stale"] = 0.002
-    prior_pairs: Annotated[float, "pairs of sessions", "chosen: the weight of the usual noise"] = 8.0
+    vague_variances: Annotated[float, "times the median", "chosen: such a session says little of the noise"] = 1.5
+    misfit: Annotated[float, "times the expected variance", "chosen: up to this, it is fitness moving"] = 1.5
+    prior_pairs: Annotated[float, "pairs of sessions", "chosen: the weight of the usual noise"] = 5.0
     largest_gap_sds: Annotated[float, "SDs", "chosen: one odd pair does not set the athlete's noise"] = 4.0
     full_weight_sds: Annotated[float, "SDs", "Huber's rule: further out, a session pulls no harder"] = 3.0
 

@@ -58,14 +58,12 @@ def effects_of(scores: Scores, candidates: Candidates) -> list[Effect]:
     """What is learnt from the differences between sessions. Each is taken out by the correction of its name."""
     summaries, method = candidates.summaries, candidates.method
     sizes, weights = method.corrections, long_run_weights(scores, candidates)
-    lateness = _above_usual(np.where(scores.counted, scores.corrections["drift"] / sizes.drift, np.nan))
     start_reserve = _start_reserve(scores, candidates)
     # By the work, since a sensor's error would move both the heart rate and the index.
     intensity = scores.log_work - own_line(scores.log_index, scores.counted, method.faults)
     intensity -= own_line(intensity, scores.counted, method.faults)
     warmer_c = _above_usual(air_temperatures_c(summaries), sizes.coolest_c, sizes.hottest_c)
     effects = [
-        Effect("drift", lateness[:, None], 0, sizes.drift_sd),
         Effect("starting_pulse", start_reserve[:, None], -sizes.loss_per_start, sizes.loss_per_start_sd),
         Effect("effort", intensity[:, None], 0, sizes.gain_per_work_sd),
         Effect("heat", warmer_c[:, None], -sizes.loss_per_c, sizes.loss_per_c_sd),
@@ -120,7 +118,7 @@ def _about_mean(terms: Series, weights: Series) -> Series:
     return terms - np.einsum("s,si->i", weights, terms) / weights.sum()
 
 
-def _above_usual(readings: Sequence[float | None] | Series, lowest: float = -np.inf, highest: float = np.inf) -> Series:
+def _above_usual(readings: Sequence[float | None] | Series, lowest: float, highest: float) -> Series:
     values = np.array(readings, float).clip(lowest, highest)
     known = ~np.isnan(values)
     return np.where(known, values - values[known].mean(), 0) if known.any() else np.zeros(len(values))

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from wearable_vo2.arrays import Flags, Integers
+from wearable_vo2.arrays import Flags, Integers, median
 from wearable_vo2.method import Method
 from wearable_vo2.method.scoring import Errors
 from wearable_vo2.model.faults import own_line
@@ -34,9 +34,12 @@ def effort_variances(minutes: Minutes, reserve: Series, weights: Series, method:
 
 
 def personal_noise(log_index: Series, variances: Series, days: Integers, counted: Flags, errors: Errors) -> float:
-    """The factor that fits the variances to this athlete, from how much their consecutive sessions differ."""
-    log_index, variances, days = log_index[counted], variances[counted], days[counted]
+    """The factor that fits the variances to this athlete, from how much their consecutive sessions differ.
+
+    Only the more precise sessions are asked, since it is they that make the trend.
+    """
+    asked = counted & (variances <= errors.vague_variances * median(variances[counted]))
+    log_index, variances, days = log_index[asked], variances[asked], days[asked]
     squared_gaps = np.diff(log_index) ** 2 / (variances[1:] + variances[:-1])
     squared_gaps = np.minimum(squared_gaps[np.diff(days) <= errors.neighbour_days], errors.largest_gap_sds**2)
-    pairs = len(squared_gaps) + errors.prior_pairs
-    return float(squared_gaps.sum() + errors.prior_pairs) / pairs
+    return float(squared_gaps.sum() + errors.prior_pairs) / (len(squared_gaps) + errors.prior_pairs)

@@ -50,7 +50,7 @@ def trailing_means(scores: Scores, session_days: Integers, days: Integers, metho
 
     value, ages = mean(values[members]), last_days[windows] - session_days[members]
     misfit = total * mean((values[members] - value[windows]) ** 2)
-    variance = np.maximum((misfit + errors.prior_pairs) / (counts - 1 + errors.prior_pairs), 1) / total
+    variance = np.maximum((misfit + errors.prior_pairs) / (counts - 1 + errors.prior_pairs) / errors.misfit, 1) / total
     variance += _spell_variance(np.sqrt(mean((ages - mean(ages)[windows]) ** 2)), scores.noise_factor, method)
     variance += _thin_variance(value, variance, counts, ends.searchsorted(firsts, side="right") - 1, method)
     summed = np.vstack([0 * scores.fit.sizes, (precisions[:, None] * scores.fit.terms[counted]).cumsum(axis=0)])
