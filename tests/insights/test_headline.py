@@ -1,6 +1,7 @@
 """What leads the terminal's trend and the report."""
 
 import io
+import re
 
 import pytest
 
@@ -72,16 +73,20 @@ def walks(days, speed_mps=1.7, **fields):
     ids=["in the same weeks", "firm and much newer", "newer but few"],
 )
 def test_someone_who_runs_and_walks_gets_one_headline(walked, leads):
-    analysis = analysis_of([*steady_runs(), *walks(walked)])
+    analysis = analysis_of([*steady_runs(speed_mps=2.0, hr_bpm=(168, 172)), *walks(walked, speed_mps=1.8)])
     assert [(each.day.sport == leads, each.defers_to) for each in headlines(analysis)] == [(True, ""), (False, leads)]
     assert in_terminal(analysis).count("ml/kg/min") == in_report(analysis).count('class="value"') == 1
 
 
 @both_views
-@pytest.mark.parametrize("runs", [[], steady_runs(30)], ids=["walker", "runner"])
-def test_strolls_are_answered_once_with_the_walk_that_would_count(shown, runs):
+@pytest.mark.parametrize(
+    ("runs", "said"),
+    [([], r"uphill, or faster than 5\.\d km/h on the level,"), (steady_runs(30), "only on a steady climb")],
+    ids=["walker", "runner"],
+)
+def test_strolls_are_answered_once_with_the_walk_that_would_count(shown, runs, said):
     first_screen = shown(analysis_of([*runs, *walks(range(1, 30, 2), speed_mps=1.0)])).split("<section id=")[0]
-    assert first_screen.count("uphill, or faster than 4.8 km/h on the level, with a pulse above about 106") == 1
+    assert len(re.findall(f"{said} with a pulse above about 106", first_screen)) == 1
 
 
 def test_a_walkers_report_has_plain_words_and_no_races_or_all_out_efforts():

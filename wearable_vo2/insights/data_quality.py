@@ -65,7 +65,7 @@ def best_advice(analysis: Analysis) -> Advice:
 
 
 def _for_more_sessions(analysis: Analysis, found: Sequence[Headline]) -> Iterator[Advice]:
-    sport, recent = _recent_sessions(analysis, [each.day.sport for each in found if each.defers_to])
+    sport, recent = _recent_sessions(analysis, found)
     if not recent:
         yield Advice("Add some workouts", "It takes heart rate, with your pace on foot or your power on a bike.")
         return
@@ -129,9 +129,11 @@ def _for_a_truer_level(analysis: Analysis, found: Sequence[Headline]) -> Advice:
     )
 
 
-def _recent_sessions(analysis: Analysis, ignored: Sequence[str]) -> tuple[str, list[Session]]:
-    """The sport that has lately given the most, with its recent sessions."""
-    by_sport: dict[str, list[Session]] = {sport: [] for sport in SPORTS if sport not in ignored}
+def _recent_sessions(analysis: Analysis, found: Sequence[Headline]) -> tuple[str, list[Session]]:
+    """The sport that has lately given the most, with its recent sessions. On foot, it must be one that leads."""
+    leading = [each.day.sport for each in found if SPORTS[each.day.sport].on_foot and not each.defers_to]
+    sports = [name for name, sport in SPORTS.items() if not (sport.on_foot and leading) or name in leading]
+    by_sport: dict[str, list[Session]] = {sport: [] for sport in sports}
     dated = [
         (session.start, session.summary.sport, session)
         for session in analysis.sessions

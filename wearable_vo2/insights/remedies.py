@@ -9,6 +9,7 @@ from wearable_vo2.quality.reasons import Drop, Rejection
 from wearable_vo2.sports import SPORTS
 
 SENSOR_FAULTS = (Drop.NO_HEART_RATE, Drop.FROZEN, Drop.CADENCE_LOCK, Drop.HEART_RATE_JUMP)
+_FASTEST_LIKELY_WALK_MPS = 1.9  # most people would sooner run
 
 
 class Advice(NamedTuple):
@@ -64,7 +65,7 @@ def remedy(session: Session, analysis: Analysis) -> Advice | None:
     if usual in SENSOR_FAULTS:
         return Advice("Check your heart-rate sensor", f"{needs} Wear the watch snugly, or use a chest strap.")
     if SPORTS[session.summary.sport].is_walk:
-        return Advice("Walk briskly or uphill", enough_effort(session.summary.sport, analysis))
+        return Advice("Walk uphill or more briskly", enough_effort(session.summary.sport, analysis))
     title = "Go a little harder" if usual == Drop.TOO_EASY else "Add a steady half hour"
     return Advice(title, f"{needs} {enough_effort(session.summary.sport, analysis)}")
 
@@ -76,9 +77,10 @@ def enough_effort(sport: str, analysis: Analysis) -> str:
     pulse = f"a pulse above about {rest_bpm + analysis.method.faults.lowest_reserve * (max_bpm - rest_bpm):.0f}"
     if not SPORTS[sport].is_walk:
         return f"Half an hour at an even effort, with few stops and {pulse}, is enough."
-    metres_an_hour = 3600 * analysis.slowest_mps(sport)
+    if (slowest_mps := analysis.slowest_mps(sport)) > _FASTEST_LIKELY_WALK_MPS:
+        return f"At your fitness, a walk counts only on a steady climb with {pulse}. An easy run says more."
     unit, length_m = ("mph", M_PER_MILE) if analysis.settings.units == "imperial" else ("km/h", 1000)
     return (
-        f"A walk counts when it is uphill, or faster than {metres_an_hour / length_m:.1f} {unit} on the level, "
+        f"A walk counts when it is uphill, or faster than {3600 * slowest_mps / length_m:.1f} {unit} on the level, "
         f"with {pulse}. Twenty minutes with few stops is enough."
     )
