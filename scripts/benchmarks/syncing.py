@@ -26,7 +26,7 @@ def run(scratch: Path, sizes: Sizes) -> Iterator[Table]:
         for file in sorted(watch.iterdir())[-_SYNCS:]:
             shutil.move(file, waiting)
         measure_python("-c", _ONE_AT_A_TIME, waiting, watch, scratch=own)
-        commands = [["sync", watch], ["sync", "--list"], ["sync", "--undo"], ["sync", "--restore"], ["trend"]]
+        commands = [["sync", str(watch)], ["sync", "--list"], ["sync", "--undo"], ["sync", "--restore"], ["trend"]]
         rows.append([f"{count:,}", *(f"{measure(*command, scratch=own).seconds:.2f}" for command in commands)])
     columns = ["Workouts", "`sync` again, s", "`--list`, s", "`--undo`, s", "`--restore`, s", "Warm `trend`, s"]
     yield Table(f"A history of {_SYNCS} syncs", columns, rows)
