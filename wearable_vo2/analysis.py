@@ -6,8 +6,6 @@ from datetime import date
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-import numpy as np
-
 from wearable_vo2.athlete import Profile
 from wearable_vo2.errors import InputError
 from wearable_vo2.facts import Facts
@@ -18,7 +16,6 @@ from wearable_vo2.model.change import PERIOD_DAYS, Change, change_over
 from wearable_vo2.model.sensors import SensorChange
 from wearable_vo2.model.sessions import Session
 from wearable_vo2.model.trend import Trend, TrendDay
-from wearable_vo2.model.window import robust_weights
 from wearable_vo2.moments import as_day
 from wearable_vo2.settings import LabTest, Settings
 from wearable_vo2.workout import Workout
@@ -159,10 +156,8 @@ class Analysis(NamedTuple):
     def shares(self, sport: str, day: date | str) -> list[tuple[Session, float]]:
         """The sessions behind one day's value, each with its share of the weight."""
         counted = [session for session in self.window(sport, self.made_on(sport, as_day(day))) if session.vo2max]
-        values = np.log([session.vo2max or 0.0 for session in counted])
-        precisions = np.array([session.precision for session in counted])
-        weights = robust_weights(values, precisions, np.zeros(len(counted), np.intp), self.method)
-        return list(zip(counted, (weights / weights.sum()).tolist(), strict=True))
+        total = sum(session.precision for session in counted)
+        return [(session, session.precision / total) for session in counted]
 
     def sessions_of(self, sport: str) -> list[Session]:
         return [session for session in self.sessions if session.summary and session.summary.sport == sport]

@@ -80,7 +80,7 @@ class Errors(NamedTuple):
     misfit: Annotated[float, "times the expected variance", "chosen: up to this, it is fitness moving"] = 1.5
     prior_pairs: Annotated[float, "pairs of sessions", "chosen: the weight of the usual noise"] = 5.0
     largest_gap_sds: Annotated[float, "SDs", "chosen: one odd pair does not set the athlete's noise"] = 4.0
-    full_weight_sds: Annotated[float, "SDs", "Huber's rule: further out, a session pulls no harder"] = 3.0
+    explained_sds: Annotated[float, "SDs", "chosen: a larger gap from the value before is not noise"] = 3.0
 
     medicated_hr_max_sd_bpm: Annotated[float, "bpm", "beta blockers lower it by about this much"] = 25.0
     lab_sd: Annotated[float, "log VO2max", "between the retest errors of Katch et al. 1982 and Vickers 2003"] = 0.04

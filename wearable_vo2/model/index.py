@@ -5,21 +5,19 @@ from typing import TypeVar
 
 import numpy as np
 
-from wearable_vo2.sports import SPORTS, Sport
+from wearable_vo2.sports import Sport
 from wearable_vo2.workout import Series
 
 Numbers = TypeVar("Numbers", float, Series)
 
 REFERENCE_RESERVE = 0.75  # where effort is 0; another choice would only change the fitted scale
-LOWEST_RESERVE = 0.4
 
 
-def oxygen_cost(sport: Sport | str, work: Numbers) -> Numbers:
+def oxygen_cost(sport: Sport, work: Numbers) -> Numbers:
     """In ml/kg/min, from level speed in m/s or from power in W/kg.
 
     These are ACSM's equations less the 3.5 ml/kg/min of rest, which heart-rate reserve leaves out too.
     """
-    sport = SPORTS[sport] if isinstance(sport, str) else sport
     return sport.cost_per_work * work + sport.unloaded_cost
 
 

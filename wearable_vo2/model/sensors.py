@@ -40,6 +40,8 @@ class Meter(NamedTuple):
     indoor: bool
 
     def in_words(self, before: "Meter") -> str:
+        if self.name == before.name:
+            return "riding indoors" if self.indoor else "riding outdoors"
         return "a trainer" if self.indoor else "another power meter"
 
 

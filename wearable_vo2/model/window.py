@@ -1,4 +1,4 @@
-"""A robust, precision-weighted mean of the sessions in a window, and how far it can be trusted."""
+"""A precision-weighted mean of the sessions in a window, and how far it can be trusted."""
 
 from typing import NamedTuple
 
@@ -8,8 +8,6 @@ from wearable_vo2.arrays import Flags, Integers
 from wearable_vo2.method import Method
 from wearable_vo2.model.scores import Scores
 from wearable_vo2.workout import Series
-
-_ROUNDS = 3
 
 
 class Means(NamedTuple):
@@ -23,15 +21,6 @@ class Means(NamedTuple):
     is_shown: Flags  # it has enough sessions for a value
 
 
-def robust_weights(values: Series, precisions: Series, windows: Integers, method: Method) -> Series:
-    """Each value's weight within its window, to which `windows` assigns it."""
-    weights, limits = precisions, method.errors.full_weight_sds * precisions**-0.5
-    for _ in range(_ROUNDS):
-        means = np.bincount(windows, weights * values)[windows] / np.bincount(windows, weights)[windows]
-        weights = precisions / np.maximum(abs(values - means) / limits, 1)
-    return weights
-
-
 def trailing_means(scores: Scores, session_days: Integers, days: Integers, method: Method) -> Means:
     """`session_days` and `days` are ordinals, in order. At least one session counts."""
     errors, counted = method.errors, scores.counted
@@ -42,7 +31,7 @@ def trailing_means(scores: Scores, session_days: Integers, days: Integers, metho
     counts = ends - firsts
     windows = np.arange(len(ends)).repeat(counts)
     members = np.arange(len(windows)) + (ends - counts.cumsum())[windows]
-    weights = robust_weights(values[members], precisions[members], windows, method)
+    weights = precisions[members]
     total = np.bincount(windows, weights)
 
     def mean(of_members: Series | Integers) -> Series:
@@ -54,7 +43,7 @@ def trailing_means(scores: Scores, session_days: Integers, days: Integers, metho
     variance += _spell_variance(np.sqrt(mean((ages - mean(ages)[windows]) ** 2)), scores.noise_factor, method)
     variance += _thin_variance(value, variance, counts, ends.searchsorted(firsts, side="right") - 1, method)
     summed = np.vstack([0 * scores.fit.sizes, (precisions[:, None] * scores.fit.terms[counted]).cumsum(axis=0)])
-    terms = (summed[ends] - summed[firsts]) / np.bincount(windows, precisions[members])[:, None]
+    terms = (summed[ends] - summed[firsts]) / total[:, None]
     variance += np.einsum("wi,wi->w", np.einsum("wi,ij->wj", terms, scores.fit.covariance), terms)
 
     latest = last_days.searchsorted(days, side="right") - 1
@@ -78,5 +67,5 @@ def _thin_variance(value: Series, variance: Series, counts: Integers, before: In
     `before` is the last window that shares no session, or -1.
     """
     doubt = np.maximum(1 - counts / method.settled_sessions, 0) * (before >= 0)
-    explained = method.errors.full_weight_sds**2 * (variance + variance[before])
+    explained = method.errors.explained_sds**2 * (variance + variance[before])
     return doubt**2 * np.maximum((value - value[before]) ** 2 - explained, 0)
