@@ -10,6 +10,7 @@ from tests.web.serving import TOKEN, in_a_thread
 from wearable_vo2.home.profile_file import load_settings
 from wearable_vo2.research.monitoring import retraining
 from wearable_vo2.research.simulation import simulated_cohort
+from wearable_vo2.simulation import WALKER
 
 ROWS = [
     {"id": "a", "sex": "female", "age": 34, "weight_kg": "61,5", "speed_kmh": 10, "hr": 145, "power_w": None},
@@ -48,6 +49,16 @@ def test_until_and_since_are_the_commands(client, json_of, name):
     rows = client.get(f"/api/{name}?until=2025-03-27&since=10 March 2025").json()
     assert rows == json_of(name, "--until", "2025-03-27", "--since", "2025-03-10") != json_of(name)
     assert client.get(f"/api/{name}?until=soon").json()["problems"][0]["field"] == "until"
+
+
+def test_walks_are_a_described_sport(client):
+    walks = WALKER._replace(weeks=3, step_s=10).files()
+    client.post("/api/upload", files=[("files", walk) for walk in walks])
+    last = client.get("/api/trend?min_sessions=4").json()[-1]
+    assert (last["sport"], last["low"] < WALKER.first_vo2max < last["high"]) == ("walking", True)
+    described = client.get("/openapi.json").json()["components"]["schemas"]["TrendDay"]
+    assert "walking" in described["properties"]["sport"]["enum"]
+    assert client.get("/api/races").json() == []
 
 
 def test_a_json_number_is_metric_and_text_follows_the_profile(client, home):

@@ -6,31 +6,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from lxml import html
 
+from tests.web.filling import headline, problems, submit
 from wearable_vo2.simulation import simulate, to_gpx
 
 PAGES = ["/", "/sessions", "/upload", "/profile", "/calculator", "/records", "/models"]
 PERSON = {"sex": "female", "age": "34", "weight_kg": "61,5", "height_cm": "168", "hr_rest": "52"}
-
-
-def form_of(answer, action):
-    return html.fromstring(answer.text).xpath("//form[@action=$action]", action=action)[0]
-
-
-def submit(client, page, action, **typed):
-    """Send a form as a browser would, with every field that it shows."""
-    page = client.get(page) if isinstance(page, str) else page
-    return client.post(action, data=dict(form_of(page, action).form_values()) | typed)
-
-
-def problems(answer):
-    """By the name of the field that each describes."""
-    page = html.fromstring(answer.text)
-    invalid = page.xpath("//*[@aria-invalid='true']")
-    return {field.name: page.get_element_by_id(field.get("aria-describedby").split()[0]).text for field in invalid}
-
-
-def headline(answer):
-    return html.fromstring(answer.text).xpath("string(//p[@class='value']/strong)")
 
 
 def first_session(client):

@@ -5,7 +5,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 from lxml import html
 
-from tests.web.test_pages import problems, submit
+from tests.web.filling import problems, submit
 from wearable_vo2.simulation import simulate, to_fit, to_gpx
 
 FIRST = datetime(2025, 3, 1, 7, 5, tzinfo=UTC)

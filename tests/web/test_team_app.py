@@ -63,6 +63,16 @@ def test_the_team_is_the_commands_and_follows_its_folder(client, club, run, json
     assert client.get("/?until=soon").status_code == 422
 
 
+def test_a_saved_value_is_used_and_the_roster_holds_before_it(client, club, roots):
+    (club / "roster.csv").write_text("name,resting HR\nAnn,45")
+    before = client.get(f"{roots['Ann']}/api/trend").json()
+    for values in ({"hr_rest": 60, "date": "2025-03-25"}, {"hr_rest": 70}):
+        client.patch(f"{roots['Ann']}/api/profile", json=values)
+        after = client.get(f"{roots['Ann']}/api/trend").json()
+        assert (after[:22], after[-1]["vo2max"] < before[-1]["vo2max"]) == (before[:22], True)
+        before = after
+
+
 def test_every_page_names_its_athlete_and_leads_only_to_their_own(client, roots):
     client.post(f"{roots[BO]}/api/upload", files={"files": ("run.gpx", to_gpx(simulate(start=datetime(2025, 5, 1))))})
     for name, root in roots.items():

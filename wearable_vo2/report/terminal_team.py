@@ -13,7 +13,7 @@ from wearable_vo2.team.overview import Overview, Team
 
 def print_team(team: Team, out: TextIO) -> None:
     rows = [row for athlete in team.athletes for row in _rows(team, athlete)]
-    print_table(("athlete", "sport", "VO2max", *PERIOD_DAYS, "a week", "last workout"), rows, out)
+    print_table(("athlete", "sport", "VO2max", *PERIOD_DAYS, "a week", "days off"), rows, out)
     helped: dict[str, list[str]] = {}
     for athlete in team.athletes:
         if athlete.advice:
@@ -28,7 +28,7 @@ def print_team(team: Team, out: TextIO) -> None:
 
 def _rows(team: Team, athlete: Overview) -> Iterator[Row]:
     name, last = athlete.member.name, athlete.last_workout
-    ago = f"{words.count((team.day - last).days, 'day')} ago" if last else ""
+    ago = last and (team.day - last).days
     if not athlete.sports:
         yield (name, "", "none", *[""] * len(PERIOD_DAYS), "", ago)
     for sport in athlete.main_sports:

@@ -36,6 +36,9 @@ class Athlete:
         """Where one of a team has workouts, besides those synced."""
         return tuple(filter(Path.exists, self.member.paths)) if self.member else ()
 
+    def over_the_roster(self, saved: Settings) -> Settings:
+        return self.member.over_the_roster(saved) if self.member else saved
+
     def stamps(self) -> set[str]:
         """Changes whenever their workouts do."""
         stamps = stamps_of([self._home / INDEX])
@@ -49,7 +52,7 @@ class Athlete:
         return self.analysis_with(load_settings(self._home), **changes)
 
     def analysis_with(self, saved: Settings, **changes: Any) -> Analysis | None:
-        settings, stamps = self.member.over_the_roster(saved) if self.member else saved, self.stamps()
+        settings, stamps = self.over_the_roster(saved), self.stamps()
         as_read = self._as_read.get(stamps, lambda: self._read(settings))
         changes = {name: value for name, value in changes.items() if value is not None}
         if as_read is None or (as_read.inputs.settings == settings and not changes):
