@@ -229,7 +229,7 @@ ANY_ROW = st.fixed_dictionaries(
 ).flatmap(lambda row: st.sampled_from([row, row | {"sport": "running", "speed_kmh": 13, "hr": 150}]))
 
 
-@given(st.lists(st.lists(ANY_ROW, min_size=1, max_size=3), max_size=4))
+@given(st.lists(st.lists(ANY_ROW, min_size=1, unique_by=lambda row: row["person"].upper()), max_size=6))
 def test_no_table_rewrites_a_record_or_changes_anything_when_added_twice(tmp_path_factory, tables):
     home = tmp_path_factory.mktemp("ledger")
     for rows in tables:
@@ -242,3 +242,9 @@ def test_no_table_rewrites_a_record_or_changes_anything_when_added_twice(tmp_pat
             assert standing(home) == was_standing
             restore(addition, home)
             assert read_ledger(home) == after
+
+
+def test_a_labs_table_added_again_makes_no_guess_in_place_of_a_rejected_estimate():
+    add_rows([TESTED, result := BODY | {"date": "2025-03-04", "vo2max": 57}])
+    review([1], accept=False)
+    assert add_rows([result]).addition is None

@@ -139,7 +139,7 @@ class _Clerk:
         self.receipt, self.tests = Receipt(), list[MeasuredTest]()
         self._predictor, self._terms = predictor, terms
         self._addition, self._last_number = len(ledger.additions) + 1, ledger.last_number
-        self._repeated = set[int]()  # the identities of the records that a row has given again
+        self._above: dict[str, list[Record]] = {}  # the rows taken so far, by person and day
         self._inputs = set(predictor.inputs) - set(OF_THE_VISIT)
         with_inputs = [row for row in rows if any(map(row.has, self._inputs))]
         self._outcomes = dict(zip((row.row for row in with_inputs), predictor.estimate(with_inputs), strict=True))
@@ -147,12 +147,9 @@ class _Clerk:
         for row in rows:
             try:
                 self._take(row, notes[row.person])
+                self._above.setdefault(_visit(row), []).append(row)
             except InputError as conflict:
                 self._report(row, str(conflict))
-
-    def _note_known(self, old: SavedEstimate | MeasuredTest) -> None:
-        self.receipt.known.append(old)
-        self._repeated.add(id(old))
 
     def _report(self, row: Record, conflict: str) -> None:
         self.receipt.conflicts += 1
@@ -178,16 +175,18 @@ class _Clerk:
     def _earlier(self, new: Record, notes: CaseNotes, kind: type[Saved]) -> Saved | None:
         """What stands for the same visit, which a blank sport fits whatever its own."""
         sport, that_day = new.text("sport"), standing(notes.around(new, kind))
-        fitting = [old for old in that_day if sport in (old.record.text("sport"), old.slot)] or [
-            old for old in that_day if not (sport and old.record.has("sport"))
-        ]
+        that_visit = self._above.get(_visit(new), [])
+        above = [row for row in that_visit if "sport" not in changed_columns(new, row)]
+        fitting = [old for old in that_day if sport in (old.record.text("sport"), old.slot)]
+        if not fitting and above == that_visit:  # or else a row of another sport has the claim to it
+            fitting = [old for old in that_day if not (sport and old.record.has("sport"))]
         old = next((old for old in fitting if _agrees(new, old)), fitting[0] if fitting else None)
         if old is None or _agrees(new, old) or _is_removal(old):
             return old
         if fitting[1:]:
             raise InputError("this person has several tests on that day; give the sport")
-        if old.addition == self._addition or id(old) in self._repeated:
-            raise InputError("a row above has other values for the same person, date and sport")
+        if any(row.has("vo2max") if kind is MeasuredTest else row.row in self._outcomes for row in above):
+            raise InputError("it differs from what stands, and a row above has the same person, date and sport")
         # A slip is in one value. Where more of the body differs, it is likelier to be another person's.
         is_another_body = kind is SavedEstimate and len(set(changed_columns(new, old.record)) & set(BODY)) > 1
         if is_another_body and not self._terms.correct:
@@ -206,13 +205,13 @@ class _Clerk:
     def _enter_estimate(self, row: Record, new: Record, old: SavedEstimate | None, notes: CaseNotes) -> None:
         is_same = old and self._has_same_values(new, old)
         if old and is_same and not self._calls_for_another(row, new, old):
-            self._note_known(old)
+            self.receipt.known.append(old)
             self.receipt.with_more_values += _says_more(new, old.record)
             return
         if old and self._terms.is_form and not (is_same or self._terms.correct):
             raise InputError(f"record {old.number} has this pseudonym and day, with other values")
         whole = new if old is None or self._terms.is_form else _completed(new, old.record)
-        outcome = self._outcomes[row.row] if whole == new else self._estimate(row, whole)
+        outcome = self._estimate(row, new, whole)
         if not isinstance(outcome, Estimate):
             self.receipt.problems += outcome.problems
             return
@@ -245,12 +244,16 @@ class _Clerk:
             or (_says_more(new, old.record) and (self._terms.correct or is_by_product))
         )
 
-    def _estimate(self, row: Record, whole: Record) -> Outcome:
+    def _estimate(self, row: Record, new: Record, whole: Record) -> Outcome:
+        """An impossible value is not made good from the earlier record."""
+        own = self._outcomes[row.row]
+        if whole == new or (row.problems and not isinstance(own, Estimate)):
+            return own
         return self._predictor.estimate([row._replace(values=whole.values, stages=whole.stages)])[0]
 
     def _enter_test(self, new: Record, old: MeasuredTest | None, notes: CaseNotes) -> None:
         if old and _agrees(new, old) and not (self._terms.correct and changed_columns(new, old.record)):
-            self._note_known(old)
+            self.receipt.known.append(old)
             return
         test = MeasuredTest(new, self._addition, old.slot if old else new.text("sport"))
         if old and not _is_removal(old):
@@ -272,10 +275,13 @@ def _is_only_a_result(inputs: Record, notes: CaseNotes) -> bool:
             return False
         if old.text("date") == inputs.text("date") and not modes_differ(old, inputs):
             return not (inputs.stages and inputs.stages != old.stages)
+        if is_repeat:
+            return True
         own_tests = (test.record for test in standing(notes.around(old, MeasuredTest)))
         is_taken = any(test.has("vo2max") and not modes_differ(test, old) for test in own_tests)
         return not (is_taken or inputs.stages or saved.status == Status.REJECTED)
 
+    is_repeat = notes.around(inputs, MeasuredTest) and not (inputs.stages or notes.around(inputs, SavedEstimate))
     return any(map(is_better, standing(notes.around(inputs, SavedEstimate, PAIRING_DAYS))))
 
 
