@@ -9,7 +9,7 @@ efforts that stand for races are each forecast from the days before it alone.
 import csv
 import sys
 import tempfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from datetime import date, timedelta
 from itertools import product
@@ -23,7 +23,8 @@ from wearable_vo2 import Analysis, analyse
 from wearable_vo2.insights import daniels
 from wearable_vo2.insights.efforts import Efforts
 from wearable_vo2.insights.races import RaceTime, race_times
-from wearable_vo2.quality.bests import WHOLE_RUN
+from wearable_vo2.intake import LogEntry
+from wearable_vo2.quality.bests import EFFORT, WHOLE_RUN
 from wearable_vo2.workout import Series
 
 SIDE_DAYS = 90
@@ -31,6 +32,7 @@ SHORTEST_M = 3000
 FEWEST_EARLIER_RUNS = 5
 FEWEST_RIVALS = 10  # the best of fewer runs is seldom a race
 LEAST_OF_RACING_PULSE = 0.98
+LOW_PULSE = 0.85
 RIEGEL_EXPONENT = 1.06
 UNKNOWN_PROFILE = {"sex": "male", "age_years": 35}
 PROFILE_COLUMNS = {"age_years": "age", "height_cm": "height_cm", "hr_max_bpm": "hr_max", "hr_rest_bpm": "hr_rest"}
@@ -41,7 +43,7 @@ WITHOUT = {
     "fading": {"fade_per_year": 0, "fade_per_idle_year": 0, "fade_per_doubling": 0},
     "the allowance for training": {"marathon_slowing": 0},
 }
-CHOICES = {"trend_share": (0, 0.25, 0.5, 1), "headroom_share": (0, 0.5, 1), "fade_per_year": (0, 0.02, 0.04)}
+CHOICES = {"trend_share": (0, 0.25, 0.5, 1), "headroom_share": (0, 0.33, 0.65, 1), "fade_per_year": (0, 0.02, 0.04)}
 
 
 class Trial(NamedTuple):
@@ -55,10 +57,19 @@ class Trial(NamedTuple):
         method = replace(self.eve.method, races=self.eve.method.races._replace(**rules))
         return race_times(self.eve._replace(inputs=self.eve.inputs._replace(method=method)), self.distance_m)[0]
 
-    def thinned(self, keep_every: int) -> "Trial":
+    def with_entries(self, change: Callable[[list[LogEntry]], list[LogEntry]]) -> "Trial":
         logbook = self.eve.inputs.logbook
-        inputs = self.eve.inputs._replace(logbook=logbook._replace(entries=logbook.entries[::keep_every]))
+        inputs = self.eve.inputs._replace(logbook=logbook._replace(entries=change(logbook.entries)))
         return self._replace(eve=self.eve._replace(inputs=inputs).revised())
+
+    def thinned(self, first: int) -> "Trial":
+        return self.with_entries(lambda entries: entries[first::3])
+
+    def with_low_pulse(self) -> "Trial":
+        """As from a wrist sensor that fails in the fastest quarter of the runs."""
+        efforts = Efforts.of(self.eve, "running")
+        hard = {efforts.sessions[at].file for at in efforts.session[efforts.score > efforts.usual_score]}
+        return self.with_entries(lambda entries: [read_low(each) if each.file in hard else each for each in entries])
 
     def daniels_s(self) -> float:
         latest = self.eve.latest("running")
@@ -69,6 +80,15 @@ class Trial(NamedTuple):
         efforts = long_efforts(self.eve)
         last = max(at for at, day in enumerate(efforts.day) if is_best(efforts, at, day - SIDE_DAYS, day))
         return float(efforts.time_s[last] * (self.distance_m / efforts.distance_m[last]) ** RIEGEL_EXPONENT)
+
+
+def read_low(entry: LogEntry) -> LogEntry:
+    assert entry.summary
+    efforts, segments = np.frombuffer(entry.summary.packed_efforts, EFFORT).copy(), entry.summary.segments.copy()
+    for table in (efforts, segments):
+        table["hr_bpm"] *= LOW_PULSE
+    summary = entry.summary._replace(packed_efforts=efforts.tobytes(), packed_segments=segments.tobytes())
+    return entry._replace(summary=summary)
 
 
 def long_efforts(analysis: Analysis) -> Efforts:
@@ -90,8 +110,9 @@ def trials(data: Path, home: str) -> Iterator[Trial]:
         profile: dict[str, Any] = profiles.get(folder.name, UNKNOWN_PROFILE)
         whole = analyse(folder, home=home, **profile)
         efforts = long_efforts(whole)
-        at_racing_pulse = efforts.share_of_racing_pulse(whole) >= LEAST_OF_RACING_PULSE
-        raced = at_racing_pulse & (efforts.rung == WHOLE_RUN) & (efforts.score > efforts.usual_score)
+        is_whole = efforts.time_s == [efforts.time_s[efforts.session == each].max() for each in efforts.session]
+        raced = is_whole & (efforts.rung == WHOLE_RUN) & (efforts.score > efforts.usual_score)
+        raced &= efforts.racing_pulse >= LEAST_OF_RACING_PULSE
         for at, day in enumerate(efforts.day.tolist()):
             is_peak = is_best(efforts, at, day - SIDE_DAYS, day + SIDE_DAYS)
             if (is_peak or raced[at]) and len(set(efforts.session[efforts.day < day])) >= FEWEST_EARLIER_RUNS:
@@ -133,13 +154,17 @@ def left_out(tried: Sequence[Trial]) -> Series:
 
 
 def compared(tried: Sequence[Trial]) -> list[list[str]]:
+    thirds = [trial.thinned(first) for trial in tried for first in range(3)]
     return [
         our_row("This forecast", tried),
         row("The same, with three constants chosen on the other runners", left_out(tried)),
         row("Riegel, from the last best effort", errors([trial.riegel_s() for trial in tried], tried)),
         row("Daniels, with the trend as VDOT", errors([trial.daniels_s() for trial in tried], tried)),
         *(our_row(f"Without {name}", tried, **rules) for name, rules in WITHOUT.items()),
-        our_row("From a third of the workouts", [trial.thinned(3) for trial in tried]),
+        our_row("From each third of the workouts", [each for each in thirds if race_times(each.eve)]),
+        our_row(
+            f"With the pulse {1 - LOW_PULSE:.0%} low in the faster runs", [trial.with_low_pulse() for trial in tried]
+        ),
     ]
 
 

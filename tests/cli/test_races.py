@@ -47,7 +47,22 @@ def test_one_run_with_no_profile_is_enough_and_nothing_is_asked(run, tmp_path):
 def test_paces_are_in_the_athletes_units(run):
     run("profile", "--units", "imperial")
     assert re.search(r"Threshold +\d+:\d\d to \d+:\d\d /mi +\d+ to \d+ bpm", run("races", SEASON, "--zones").stdout)
-    assert rows(run("races", SEASON, "--distance", "10", "--format", "csv"))[0]["distance_m"] == "16093.44"
+    listed = rows(run("races", SEASON, "--distance", "10", "--distance", "5000", "--format", "csv"))
+    assert [row["distance_m"] for row in listed] == ["16093.44", "5000.0"]
+
+
+def test_a_strava_export_gives_its_races_and_its_units(run, tmp_path):
+    (tmp_path / "activities").mkdir()
+    (tmp_path / "activities/1.gpx").write_bytes(to_gpx(simulate(kind="tempo")))
+    (tmp_path / "activities.csv").write_text(
+        "Activity ID,Activity Name,Activity Type,Filename,Competition\n1,Parkrun,Run,activities/1.gpx,1.0\n"
+    )
+    (tmp_path / "general_preferences.csv").write_text("Date of Birth,Weight,Measurement Preference\n,150 lb,Feet\n")
+    shown = run("races", tmp_path).stdout
+    assert "your race of" in " ".join(shown.split())
+    assert "/mi" in shown
+    run("profile", "--units", "metric")
+    assert "/mi" not in run("races", tmp_path).stdout
 
 
 def test_records_name_their_workout(run):

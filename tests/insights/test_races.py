@@ -53,6 +53,32 @@ def test_an_effort_short_of_all_out_leaves_something_in_hand():
     assert 0.94 < tempo.time_s / 2400 < 0.97
 
 
+def test_a_low_pulse_adds_nothing_to_an_effort_that_beats_the_trend():
+    """Among brisk runs, so that pace does not show it to be a race."""
+    brisk = steady_runs(speed_mps=3.8, hr_bpm=(171, 175))
+    time = ten_km([*brisk, run(83, **TEN_KM_IN_40 | {"hr_bpm": (160, 164)})])
+    assert time.time_s == pytest.approx(2400, abs=5)
+
+
+def test_a_gain_in_the_trend_is_not_carried_past_a_race_that_showed_none():
+    fitter = [run(number, hr_bpm=(138, 142)) for number in range(86, 170, 2)]
+    before = [*steady_runs(), run(83, **TEN_KM_IN_40), *fitter]
+    assert ten_km(before).time_s < 2350
+    assert ten_km([*before, run(169, **TEN_KM_IN_40)]).time_s == pytest.approx(2400, abs=5)
+
+
+def test_a_race_recorded_without_cadence_is_no_ride():
+    assert ten_km([*map(with_strides, steady_runs()), run(83, **TEN_KM_IN_40)]).rests_on.day == day(83)
+
+
+def test_an_entered_race_fades_over_a_break_and_says_less_of_other_distances():
+    analysis = analysis_of([run(0, hr_bpm=None), run(300, hr_bpm=None)], races=(Race(day(0), 10000, 2400),))
+    assert race_times(analysis, "10k")[0].time_s == pytest.approx(2400 * 1.053, rel=0.005)
+    fresh = analysis_of(steady_runs(minutes=170), races=(Race(day(84), 10000, 2400),))
+    widths = [time.slowest_s / time.time_s - 1 for time in race_times(fresh, ["10k", "marathon"])]
+    assert widths == pytest.approx([0.043, 0.066], abs=0.002)
+
+
 def test_with_no_hard_effort_the_trend_stands_in():
     analysis = analysis_of(steady_runs(hr_bpm=(128, 132)))
     [time] = race_times(analysis, 5000)

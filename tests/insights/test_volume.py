@@ -38,7 +38,7 @@ def test_a_real_change_names_the_training_that_changed_with_it():
 
 
 def test_nothing_is_said_of_noise_or_of_a_change_that_came_alone():
-    less = [run(number, minutes=30) for number in range(88, 176, 3)]
+    less = [run(number) for number in range(88, 176, 3)]
     slower = [run(number, speed_mps=2.7) for number in range(86, 176, 2)]
     assert why(analysis_of(steady_runs() + less)) == why(analysis_of(steady_runs() + slower)) == ""
 
@@ -56,4 +56,4 @@ def test_a_new_watch_is_named_with_its_day():
         for number in range(100, 176, 2)
     ]
     sentence = why(analysis_of(steady_runs(98, watch="Fenix 5", watch_id="a") + slower))
-    assert "10 Apr 2024 brought a new watch (Pace 3)" in sentence
+    assert "you recorded with a new watch (Pace 3) from 10 Apr 2024" in sentence

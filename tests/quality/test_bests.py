@@ -42,6 +42,12 @@ def test_a_race_is_found_between_its_warm_up_and_cool_down():
     assert (race["start_s"], race["time_s"], race["work"], race["hr_bpm"]) == pytest.approx((600, 1250, 4, 180))
 
 
+def test_a_race_of_any_length_is_found_between_two_stops():
+    table, _ = effort_table([packed(run((600, 2.5), (300, 0), (1600, 4), (120, 0), (600, 2.5)))])
+    race = max(table[table["rung"] == WHOLE_RUN], key=lambda effort: effort["work"])
+    assert (race["start_s"], race["time_s"], race["work"]) == pytest.approx((900, 1600, 4))
+
+
 def test_the_whole_run_leaves_out_the_wait_at_either_end():
     whole = efforts(run((120, 0), (1500, 4), (60, 0)))["whole"]
     assert (whole["start_s"], whole["time_s"], whole["work"]) == pytest.approx((120, 1500, 4))

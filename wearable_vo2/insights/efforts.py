@@ -29,10 +29,10 @@ class Efforts(NamedTuple):
     sessions: list[Session]
     session: Integers  # its place among those
     day: Integers  # as an ordinal
-    rung: Integers  # these four: see quality.bests.EFFORT
+    rung: Integers  # these three: see quality.bests.EFFORT
     time_s: Series
     work: Series
-    hr_bpm: Series
+    racing_pulse: Series  # the heart-rate reserve that it used, over what a race as long would; NaN if unknown
     score: Series  # VDOT; for a ride, power in W if it was held for five minutes, and else 0
     usual_score: Series  # the upper quartile of the best scores of the workouts around its own
     is_race: Flags  # as the file or export says
@@ -52,6 +52,8 @@ class Efforts(NamedTuple):
         table, owner = effort_table(packed)
         time_s, work, hr_bpm = (table[name].astype(float) for name in ("time_s", "work", "hr_bpm"))
         hr_bpm[np.array([each.rejection is Rejection.FALSE_PULSE for each in sessions], bool)[owner]] = np.nan
+        day = np.array(days, np.intp)[owner]
+        racing_pulse = _share_of_racing_pulse(hr_bpm, time_s, day, analysis)
         score = work * (time_s >= _SHORTEST_AEROBIC_S) if by_power else daniels.vdot(work * time_s, time_s)
         best = np.zeros(len(sessions))
         np.maximum.at(best, owner, score)
@@ -63,8 +65,10 @@ class Efforts(NamedTuple):
         else:
             usual = usual.clip(min=_JOGGING_VDOT)
             limit = _believed_ratios(np.array(strides, bool), others, rules) * usual
+            raced = owner[(score == best[owner]) & (racing_pulse >= rules.believed_pulse)]
+            limit[raced] = rules.believed_with_strides * usual[raced]  # a ride at a runner's pace is far easier
             believed = (best <= _HIGHEST_VDOT) & (is_trusted | (best <= limit))
-        columns = (owner, np.array(days, np.intp)[owner], table["rung"], time_s, work, hr_bpm, score, usual[owner])
+        columns = (owner, day, table["rung"], time_s, work, racing_pulse, score, usual[owner])
         return cls(list(sessions), *columns, is_race[owner]).where(believed[owner])
 
     @property
@@ -74,14 +78,14 @@ class Efforts(NamedTuple):
     def where(self, chosen: Flags | Integers) -> "Efforts":
         return Efforts._make([self.sessions, *(column[chosen] for column in self[1:])])
 
-    def share_of_racing_pulse(self, analysis: Analysis) -> Series:
-        """The heart-rate reserve that each used, over what a race of its duration would. NaN with no pulse."""
-        rules, rest_bpm = analysis.method.races, analysis.profile.reserve_hr_rest_bpm
-        used = (self.hr_bpm - rest_bpm) / (analysis.profile.hr_max_bpm.over(self.day) - rest_bpm)
-        return used / (rules.racing_reserve + rules.reserve_per_doubling * np.log2(self.time_s / 3600))
-
     def date_of(self, effort: int) -> date:
         return date.fromordinal(self.day[effort])
+
+
+def _share_of_racing_pulse(hr_bpm: Series, time_s: Series, day: Integers, analysis: Analysis) -> Series:
+    rules, rest_bpm = analysis.method.races, analysis.profile.reserve_hr_rest_bpm
+    used = (hr_bpm - rest_bpm) / (analysis.profile.hr_max_bpm.over(day) - rest_bpm)
+    return used / (rules.racing_reserve + rules.reserve_per_doubling * np.log2(time_s / 3600))
 
 
 def _among_neighbours(best: Series) -> tuple[Series, Integers]:

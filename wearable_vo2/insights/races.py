@@ -31,7 +31,7 @@ TRAINING_WEEKS = 12
 _SHORTEST_M, _LONGEST_M = 800, 50_000  # Daniels' formula knows neither sprints nor ultras
 _WALKING_VDOT = 10  # a stretch with long stops in it says nothing of racing
 _Z_80 = 1.2816
-_NEAR_BEST = 0.04  # the efforts whose pulses tell how hard the best one was
+_NEAR_BEST = 0.04  # an effort so near the best is as good, give or take a course and a day
 # Rules of thumb: the training that a distance asks for, and the share of the marathon's slowing with none of it.
 _LONG_DISTANCES_M = (10000, 21097.5, 42195)
 _WEEKLY_NEEDED_M = (20000, 40000, 70000)
@@ -200,7 +200,11 @@ class RaceForm:
             full = efforts.distance_m >= SHORT_COURSE * distance_m
             efforts = efforts.where(full | ~np.isin(efforts.session, efforts.session[full]))
         by_age, by_distance = self._fading(efforts.day, efforts.distance_m, distance_m)
-        values = np.log(efforts.score) + self._carried(efforts.day) - by_age - by_distance
+        carried = self._carried(efforts.day)
+        values = np.log(efforts.score) + carried.clip(max=0) - by_age - by_distance
+        if len(values):  # the newest effort that is as good as the best has shown what any earlier gain was worth
+            shown = np.flatnonzero(values >= values.max() - _NEAR_BEST)[-1]
+            values += carried.clip(0, max(carried[shown], 0))
         order = np.lexsort((-values, efforts.session))
         best = order[np.diff(efforts.session[order], prepend=-1) > 0]
         best = best[np.argsort(-values[best], kind="stable")]
@@ -214,12 +218,13 @@ class RaceForm:
     def _from_races(self, races: list[Race], distance_m: float) -> _Level:
         """A weighted mean. A race's weight halves with every half-life, and every doubling away from the distance."""
         days = np.array([race.day.toordinal() for race in races])
-        values = self._carried(days) + [self._fresh_log_vdot(race, race.distance_m) for race in races]
+        values = self._carried(days) - self._fading(days, distance_m, distance_m)[0]
+        values += [self._fresh_log_vdot(race, race.distance_m) for race in races]
         doublings = abs(np.log2([race.distance_m / distance_m for race in races]))
         weights = 0.5 ** ((days.max() - days) / self._rules.race_half_life_days + doublings)
-        return _Level(
-            float(np.average(values, weights=weights)), self._rules.race_sd, Basis.RACE, races[weights.argmax()]
-        )
+        chief = weights.argmax()
+        log_sd = math.hypot(self._rules.race_sd, self._rules.race_sd_per_doubling * doublings[chief])
+        return _Level(float(np.average(values, weights=weights)), log_sd, Basis.RACE, races[chief])
 
     def _from_effort(self, efforts: Efforts, at: int, value: float, distance_m: float, headroom: float = 0) -> _Level:
         effort = _as_race(efforts, at)
@@ -228,16 +233,16 @@ class RaceForm:
         return _Level(float(value + credited), math.hypot(self._rules.effort_sd, credited / 4), Basis.EFFORT, effort)
 
     def _headroom(self, efforts: Efforts, values: Series) -> float:
-        """How far below all-out the best effort was: the least that the pulse and the other runs suggest.
+        """How far below all-out the best effort was: the least that the pulse, the other runs and the trend suggest.
 
         A wrist sensor reads low on hard days, so the highest pulse among the best efforts is the one believed.
         """
         rules = self._rules
-        near = efforts.where(values >= values[0] - _NEAR_BEST)
-        highest = np.fmax.reduce(near.share_of_racing_pulse(self._analysis), initial=0)
+        highest = np.fmax.reduce(efforts.racing_pulse[values >= values[0] - _NEAR_BEST], initial=0)
         by_pulse = -math.log(highest) if highest else rules.headroom_without_pulse
         by_pace = math.log(rules.racing_over_training * efforts.usual_score[0] / efforts.score[0])
-        return max(min(by_pulse, by_pace), 0)
+        by_trend = math.log(rules.highest_ratio * self._vo2max) - values[0] if self._vo2max else math.inf
+        return max(min(by_pulse, by_pace, by_trend), 0)
 
     def _carried(self, days: Integers) -> Series:
         """The part of the trend's change since each day that performance follows; less if few sessions show it."""

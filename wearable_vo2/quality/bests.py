@@ -17,7 +17,7 @@ from wearable_vo2.workout import Series, Workout
 
 DISTANCES_M = (1000.0, 1609.344, 3000.0, 5000.0, 8000.0, 10000.0, 15000.0, 21097.5, 30000.0, 42195.0)
 DURATIONS_S = (60, 120, 180, 300, 600, 1200, 1800, 3600)
-WHOLE_RUN = -1
+WHOLE_RUN = -1  # or all that was run between two long stops
 SHORT_COURSE = 0.99  # a watch may measure a whole race at only this share of its length
 
 EFFORT = np.dtype(
@@ -33,6 +33,7 @@ Efforts = NDArray[np.void]
 _PACK = struct.Struct("=i4f").pack
 
 _NO_PULSE_BPM = 300
+_MARK_M = 10.0  # the time is read off this often, once for all distances
 
 _Stretch = tuple[int, int, float, float]  # rung, first step, time_s, work
 
@@ -54,26 +55,39 @@ def effort_table(packed: Sequence[bytes]) -> tuple[Efforts, Integers]:
 
 
 def _fastest(line: Timeline, elapsed_s: float, minutes: MinuteRules, rules: EffortRules) -> list[_Stretch]:
-    """Also the whole run from its first stride to its last, since a race can have any length."""
     speed_mps = _as_run(line, minutes, rules)
     moving = (speed_mps > minutes.standing_mps).nonzero()[0]
     if not moving.size:
         return []
+    covered_m, altitude_m = _running_total(speed_mps), line.altitude_m
+    covered_m *= STEP_S
+    clock_s = np.arange(0.0, STEP_S * len(covered_m), STEP_S)
     first, end = moving.item(0), moving.item(-1) + 1
-    clock_s = np.arange(first * STEP_S, end * STEP_S + 1, STEP_S, dtype=float)
-    clock_s[-1] = min(end * STEP_S, elapsed_s)
-    covered_m = _running_total(speed_mps[first:end] * STEP_S)
-    total_m, whole_s = covered_m.item(-1), clock_s.item(-1) - first * STEP_S
-    altitude_m = line.altitude_m[first:end]
+    clock_s[end] = min(end * STEP_S, elapsed_s)
+    marks_m = np.arange(covered_m.item(first), covered_m.item(end) + 0.01, _MARK_M)
+    passed_s = np.interp(marks_m, covered_m[first : end + 1], clock_s[first : end + 1])
     stretches = []
-    for rung, distance_m in enumerate(DISTANCES_M[: bisect_right(DISTANCES_M, total_m)]):
-        starts = covered_m.searchsorted(total_m - distance_m, "right")
-        times_s = np.interp(covered_m[:starts] + distance_m, covered_m, clock_s) - clock_s[:starts]
-        if (best := _quickest_on_the_level(times_s, altitude_m, _most_drop_m(distance_m, rules))) is not None:
-            stretches.append((rung, first + best, times_s.item(best), distance_m / times_s.item(best)))
-    if total_m > SHORT_COURSE * DISTANCES_M[0] and not altitude_m[0] - altitude_m[-1] > _most_drop_m(total_m, rules):
-        stretches.append((WHOLE_RUN, first, whole_s, total_m / whole_s))
+    for rung, distance_m in enumerate(DISTANCES_M[: bisect_right(DISTANCES_M, (len(marks_m) - 1) * _MARK_M)]):
+        marks = round(distance_m / _MARK_M)
+        if best := _quickest_on_the_level(passed_s, marks, altitude_m, _most_drop_m(distance_m, rules)):
+            start_s, work = best[0], marks * _MARK_M / best[1]
+            stretches.append((rung, int(start_s / STEP_S), distance_m / work, work))
+    for start, stop in _bouts(moving, round(rules.long_stop_s / STEP_S)):
+        length_m, time_s = covered_m.item(stop) - covered_m.item(start), clock_s.item(stop) - start * STEP_S
+        is_downhill = altitude_m.item(start) - altitude_m.item(stop - 1) > _most_drop_m(length_m, rules)
+        if length_m > SHORT_COURSE * DISTANCES_M[0] and not is_downhill:
+            stretches.append((WHOLE_RUN, start, time_s, length_m / time_s))
     return stretches
+
+
+def _bouts(moving: Integers, stop_steps: int) -> list[tuple[int, int]]:
+    """The steps of the whole run, and of each part between long stops: a race of any length may follow a warm-up."""
+    first, end = moving.item(0), moving.item(-1) + 1
+    if end - first - len(moving) < stop_steps:
+        return [(first, end)]
+    stops = (moving[1:] - moving[:-1] > stop_steps).nonzero()[0]
+    parts = zip([first, *moving[stops + 1].tolist()], [*(moving[stops] + 1).tolist(), end], strict=True)
+    return sorted({(first, end), *parts})
 
 
 def _as_run(line: Timeline, minutes: MinuteRules, rules: EffortRules) -> Series:
@@ -93,16 +107,18 @@ def _as_run(line: Timeline, minutes: MinuteRules, rules: EffortRules) -> Series:
     return speed_mps
 
 
-def _quickest_on_the_level(times_s: Series, altitude_m: Series, most_drop_m: float) -> int | None:
-    """The first step of the quickest stretch that is not downhill. Most are not, so one look usually does."""
+def _quickest_on_the_level(
+    passed_s: Series, marks: int, altitude_m: Series, most_drop_m: float
+) -> tuple[float, float] | None:
+    """The start and time of the quickest stretch that is not downhill. Most are not, so one look usually does."""
+    times_s = passed_s[marks:] - passed_s[:-marks]
     best = int(times_s.argmin())
-    last = min(best + int(times_s.item(best) / STEP_S), len(altitude_m) - 1)
-    if not altitude_m.item(best) - altitude_m.item(last) > most_drop_m:
-        return best
-    lasts = np.arange(len(times_s)) + (times_s / STEP_S).astype(np.intp)
-    downhill = altitude_m[: len(times_s)] - altitude_m.take(lasts, mode="clip") > most_drop_m
-    best = int(np.where(downhill, np.inf, times_s).argmin())
-    return None if downhill[best] else best
+    first, last = int(passed_s.item(best) / STEP_S), int(passed_s.item(best + marks) / STEP_S)
+    if altitude_m.item(first) - altitude_m.item(min(last, len(altitude_m) - 1)) > most_drop_m:
+        heights_m = altitude_m.take((passed_s / STEP_S).astype(np.intp), mode="clip")
+        times_s[heights_m[:-marks] - heights_m[marks:] > most_drop_m] = np.inf
+        best = int(times_s.argmin())
+    return (passed_s.item(best), time_s) if (time_s := times_s.item(best)) < math.inf else None
 
 
 def _most_drop_m(distance_m: float, rules: EffortRules) -> float:
@@ -125,12 +141,14 @@ def _strongest(line: Timeline, elapsed_s: float, minutes: MinuteRules) -> list[_
 
 
 def _packed(stretches: list[_Stretch], line: Timeline) -> bytes:
-    is_read = abs(line.hr_bpm) < _NO_PULSE_BPM
-    beats = _running_total(np.where(is_read, line.hr_bpm, 0))
-    readings = range(len(beats)) if is_read.all() else _running_total(is_read).tolist()
+    beats = _running_total(line.hr_bpm)
+    readings: Sequence[float] = range(len(beats))
+    if not abs(beats.item(-1)) < _NO_PULSE_BPM * len(beats):
+        is_read = abs(line.hr_bpm) < _NO_PULSE_BPM
+        beats, readings = _running_total(np.where(is_read, line.hr_bpm, 0)), _running_total(is_read).tolist()
     packed = []
     for rung, first, time_s, work in stretches:
-        end = min(first + math.ceil(time_s / STEP_S), len(is_read))
+        end = min(first + math.ceil(time_s / STEP_S), len(line.hr_bpm))
         count = readings[end] - readings[first]
         hr_bpm = (beats.item(end) - beats.item(first)) / count if 2 * count > end - first else math.nan
         minute, step = divmod(first, STEPS_PER_MINUTE)
@@ -141,5 +159,5 @@ def _packed(stretches: list[_Stretch], line: Timeline) -> bytes:
 def _running_total(steps: Series | Flags) -> Series:
     """From 0, so one longer than the steps."""
     totals = np.zeros(len(steps) + 1)
-    totals[1:] = steps
-    return np.add.accumulate(totals, out=totals)
+    np.add.accumulate(steps, dtype=float, out=totals[1:])
+    return totals

@@ -96,7 +96,7 @@ def _weight(analysis: Analysis, first: date, last: date) -> Iterator[str]:
 def _sensors(analysis: Analysis, sport: str, first: date, last: date) -> Iterator[str]:
     changes = [change for change in analysis.sensor_changes if change.sport == sport and first < change.day <= last]
     if changes:
-        yield f"{words.day(changes[-1].day)} brought {changes[-1].words}"
+        yield f"you recorded with {changes[-1].words} from {words.day(changes[-1].day)}"
 
 
 def _moved(old: float, new: float) -> str:
