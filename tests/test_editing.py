@@ -81,6 +81,28 @@ def test_a_first_weight_holds_for_the_past_and_can_be_corrected(home):
     assert [weights.on(day(number)) for number in (0, 119, 120)] == [75, 70, 68]
 
 
+@pytest.mark.parametrize("saved_on", [60, 200])
+def test_version_1s_first_values_still_hold_for_the_whole_past(home, saved_on):
+    home.mkdir(exist_ok=True)
+    (home / "profile.toml").write_text(
+        f"version = 1\nhistory = [{{ date = {day(saved_on)}, weight = 95, hr_rest = 45 }}]"
+    )
+    athlete = Athlete(home, RUNS)
+    expected = analysis_of(RUNS, KNOWN._replace(weight_kg=95, hr_rest_bpm=45)).trends["running"]
+    assert athlete.rows() == expected
+    athlete.save(time_zone="UTC")
+    assert athlete.rows() == expected
+
+
+def test_a_lab_test_that_carries_a_dated_weight_into_the_past_is_named(home):
+    athlete = Athlete(home, RIDES, WEIGHED)
+    athlete.save(add_lab_test, vo2max=50, sport="cycling", date=day(100))
+    assert "rescales earlier days" in athlete.save(weight=72, date=day(90))
+    before = athlete.rows()
+    assert "rescales" not in athlete.save(weight=70, date=day(110))
+    assert athlete.rows()[:110] == before[:110]
+
+
 def test_under_until_later_facts_do_not_exist_but_an_age_and_a_first_weight_do(home):
     athlete = Athlete(home, RIDES, known=KNOWN._replace(age_years=None))
     athlete.save(age=40, weight=80)

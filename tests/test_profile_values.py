@@ -51,3 +51,5 @@ def test_a_time_zone_may_be_a_city_and_a_near_miss_is_pointed_out(run, home):
     run("profile", "--time-zone", "new york")
     assert load_settings(home).time_zone == "America/New_York"
     assert "did you mean Europe/London?" in run("profile", "--time-zone", "Londn").stderr
+    for offset in ("UTC+2", "etc/gmt-2"):
+        assert "name a large city" in run("profile", "--time-zone", offset).stderr

@@ -12,6 +12,8 @@ from wearable_vo2.workout import Series
 
 DAYS_PER_YEAR = 365.25
 
+_CLEARLY_MORE = 1.1
+
 
 class History(NamedTuple):
     """A value over time. Each one holds from its day until the next, and the first also holds before its day."""
@@ -62,5 +64,7 @@ class Profile(NamedTuple):
             line = ProfileLine(name, label, None, measure.unit, None)
             if history := getattr(self, name):
                 line = line._replace(value=round(history.on(day), 2), origin=history.origin, detail=history.detail)
+                if history.origin == Origin.FILES and max(history.values) > _CLEARLY_MORE * min(history.values):
+                    line = line._replace(label=f"latest {label}")  # each day has its own
             lines.append(line)
         return lines

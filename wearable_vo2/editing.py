@@ -11,6 +11,7 @@ from wearable_vo2.home.exclusions import choose_workouts
 from wearable_vo2.home.profile_draft import Draft, Step, edit_profile, take_step
 from wearable_vo2.home.profile_edits import changes_in_words
 from wearable_vo2.home.profile_listing import (
+    SavedLine,
     at_most,
     decision_in_words,
     differences,
@@ -65,6 +66,7 @@ def choose(draft: Draft, workouts: Sequence[NamedWorkout], *, counts: bool, note
         decision, rejection = decide(start, elapsed_s), session and session.rejection
         if session and session.duplicate_of:
             copy, kept = PurePath(session.file).name, PurePath(session.duplicate_of).name
+            copy, kept = (session.file, session.duplicate_of) if copy == kept else (copy, kept)
             refusals.append(f"{copy} is only a copy of {kept}, and never counts. For the workout itself, name {kept}.")
         elif session and counts and rejection and not (decision or rejection.can_be_overruled):
             refusals.append(f"Nothing can make {workout_in_words(start)} count: {session.reason}.")
@@ -177,6 +179,8 @@ def _reach_of_values(old: Settings, new: Settings, after: "Analysis | None") -> 
         if line.identity in known or line.key not in VALUES or not VALUES[line.key].takes_date:
             continue
         later = [each for each in lines if each.key == line.key and (each.day or date.min) > (line.day or date.min)]
+        if after and line.day and not line.is_latest and line.day <= _last_result_day(after):
+            yield from _side_effects(line, after)
         if line.is_latest:
             if after is None or getattr(after.profile, VALUES[line.key].field).values[1:]:
                 yield f"This {line.label} holds from your latest result on. To change earlier days, give it a date."
@@ -186,7 +190,16 @@ def _reach_of_values(old: Settings, new: Settings, after: "Analysis | None") -> 
                 "from your next one. With no date it would apply at once."
             )
         elif later:
-            yield f"Still saved, and in force from then: {later[0]}."
+            yield f"A later {line.label} is still saved, and takes over: {later[0].text} {later[0].when}."
+
+
+def _side_effects(dated: SavedLine, after: "Analysis") -> Iterator[str]:
+    """Of a value that is dated within the trend."""
+    tested = [test.day for sport in after.trends for test in after.lab_tests(sport)]
+    if later := [day for day in tested if dated.day and day >= dated.day]:
+        yield f"The lab test of {later[0]} is now compared with this {dated.label}, which rescales earlier days too."
+    if dated.key == "hr_rest" and (usual_bpm := after.profile.reserve_hr_rest_bpm) != dated.value:
+        yield f"Heart-rate reserve still uses a long-run {usual_bpm:.0f} bpm. To set that, give “always” as the date."
 
 
 def _idle_choices(old: Settings, new: Settings, before: "Analysis | None", after: "Analysis") -> Iterator[str]:

@@ -36,3 +36,4 @@ class Facts(NamedTuple):
     vendor_cycling_vo2max: float | None = None
     units: Units | None = None  # as an export's owner prefers them
     is_latest: Literal[True] | None = None  # saved on `day` with no date, so it holds from the last result before that
+    reaches_back: Literal[True] | None = None  # as the first, it also holds before `day` if no file says otherwise

@@ -34,7 +34,7 @@ class NamedDays(NamedTuple):
 
 Named = NamedWorkout | NamedDays
 Sessions = Callable[..., Sequence["Session"]]
-"""Those of the files given; with none, those synced."""
+"""Those of the files given; with none, all the athlete's."""
 
 
 def named_by(words: Sequence[str], sessions: Sessions) -> list[Named]:
@@ -101,7 +101,7 @@ def _moment(text: str) -> Named:
 
 def _named_by_one(text: str, sessions: Sessions) -> Sequence[Named]:
     if Path(text).is_file():
-        return [workout._replace(is_judged=False) for workout in _workouts_of_one_file(text, _of_file(text, sessions))]
+        return [_as_known(workout, sessions()) for workout in _workouts_of_one_file(text, _of_file(text, sessions))]
     if not _is_moment(text):
         if text and Path(text).is_dir():
             raise InputError(f"{text} is a folder; name the workouts' files, starts or dates instead", "is_a_folder")
@@ -119,6 +119,29 @@ def _of_file(text: str, sessions: Sessions) -> Sequence["Session"]:
         return sessions(text)
     beside = sorted(str(each) for each in file.parent.iterdir() if _WORKOUT_FILE.search(each.name) and each.is_file())
     return sessions_named(file.name, sessions(*beside)) or sessions(text)
+
+
+def _as_known(workout: NamedWorkout, known: Sequence["Session"]) -> NamedWorkout:
+    """A file's workout as the athlete's own list has it: under the same name, or else as a copy, even a shifted one."""
+    from wearable_vo2.intake import LogEntry
+    from wearable_vo2.intake.duplicates import with_duplicates_marked
+
+    def entry(each: NamedWorkout) -> LogEntry:
+        return LogEntry(each.session.file, each.session.summary) if each.session else LogEntry("", None)
+
+    copies = [
+        other
+        for other in workouts_of(known)
+        if abs(other.start - workout.start) < timedelta(days=1)
+        and any(each.duplicate_of for each in with_duplicates_marked([entry(workout), entry(other)]))
+    ]
+    namesakes = [other for other in copies if Path(entry(other).file).name == Path(entry(workout).file).name]
+    if namesakes:  # copies in two folders may share their name, so the one whose folders match too comes first
+        return max(namesakes, key=lambda other: entry(workout).file.endswith(entry(other).file))
+    if workout.session and workout.session.duplicate_of:
+        return workout
+    kept = (other for other in copies if other.session and not other.session.duplicate_of)
+    return next(kept, workout._replace(is_judged=False))
 
 
 def _workouts_of_one_file(text: str, sessions: Sequence["Session"]) -> list[NamedWorkout]:

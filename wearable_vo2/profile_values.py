@@ -93,11 +93,13 @@ def _parse_time_zone(text: str) -> str:
         from difflib import get_close_matches
 
     cities = {word_key(name.rpartition("/")[2]): name for name in time_zones()}
-    names = cities | {word_key(name): name for name in available_timezones()}
+    names = cities | {word_key(name): name for name in available_timezones() if name[-1].isalpha()}
     if word_key(text) in names:
         return names[word_key(text)]
     close = get_close_matches(word_key(text), names, n=1, cutoff=0.8)
-    advice = f"did you mean {names[close[0]]}?" if close else "name one such as Europe/Dublin, or a city such as Tokyo"
+    advice = "name a large city whose clocks are the same as yours, such as London, Shanghai or Los Angeles"
+    if close and not any(map(str.isdigit, text)):  # an offset says nothing of summer time
+        advice = f"did you mean {names[close[0]]}?"
     raise InputError(f"{text!r} is not a time zone; {advice}", "not_a_choice")
 
 
@@ -125,7 +127,7 @@ VALUES = {
         Value(
             *("count_treadmill", "count_treadmill", "count treadmill runs", "preference", parse_switch),
             help="A treadmill's speed is often wrong, so these are left out unless you say so.",
-            choices={"no": "Leave them out", "yes": "Count them"},
+            choices={"no": "No", "yes": "Yes"},
             option_name="treadmill",
         ),
         Value(

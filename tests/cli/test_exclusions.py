@@ -132,6 +132,24 @@ def test_excluding_a_duplicate_spares_the_copy_that_counts(run, folder, excluded
     assert excluded() == []
 
 
+@pytest.mark.parametrize("shift_h", [0, 1])
+@pytest.mark.parametrize("name", ["copy.gpx", "15.gpx"])
+def test_a_duplicate_in_another_folder_spares_the_copy_that_counts(run, folder, excluded, shift_h, name):
+    (folder / "more").mkdir()
+    write_run(folder / "more" / name, start_on(15) + timedelta(hours=shift_h))
+    rows = json.loads(run("sessions", folder, "--format", "json").stdout)
+    (duplicate,) = (row["file"] for row in rows if "duplicate" in row["reason"])
+    assert "is only a copy of" in run("exclude", duplicate, "--among", folder).stdout
+    assert excluded() == []
+
+
+def test_a_shifted_copy_that_is_not_synced_stands_for_the_synced_workout(run, folder, excluded, tmp_path_factory):
+    run("sync", folder)
+    write_run(copy := tmp_path_factory.mktemp("downloads") / "copy.gpx", start_on(15) + timedelta(hours=1))
+    assert run("exclude", copy).stdout == "Excluded the workout of 2025-03-15 16:30.\n"
+    assert excluded() == [15]
+
+
 def test_a_filter_excludes_and_includes_in_bulk(run, folder, excluded):
     for day in (14, 16):
         write_run(folder / f"{day}.gpx", start_on(day), name="Out with Rex")

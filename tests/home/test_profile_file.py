@@ -24,7 +24,7 @@ def test_a_version_1_profile_opens():
     assert load_settings(VERSION_1) == Settings(
         facts=(
             Facts(sex="female", birth_date=date(1988, 4, 14), height_cm=168, hr_max_bpm=188),
-            Facts(date(2025, 3, 14), weight_kg=61.5, hr_rest_bpm=48),
+            Facts(date(2025, 3, 14), weight_kg=61.5, hr_rest_bpm=48, reaches_back=True),
         ),
         time_zone="Europe/Dublin",
         count_treadmill=True,
@@ -60,8 +60,10 @@ def test_a_version_2_profile_opens():
     [
         (VERSION_1 / "profile.toml").read_text(),
         'version = 1\nunits = "imperial"\nweight = 72\nraces = [{ date = 2025-03-14, distance = 10, time = "52:00" }]',
+        'version = 1\n[[races]]\ndate = 2025-03-14\ndistance = 10\ntime = "52:00"\n'
+        "[[history]]\ndate = 2025-03-14\nHR-rest = 50\n",
     ],
-    ids=["stored", "bare numbers were metric"],
+    ids=["stored", "bare numbers were metric", "sections"],
 )
 def test_version_1_migrates_whole_at_its_first_change(tmp_path, text):
     before = load(tmp_path, text)

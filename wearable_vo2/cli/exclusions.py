@@ -19,14 +19,29 @@ if TYPE_CHECKING:
     from wearable_vo2.insights.selection import SessionFilter
 
 
+_among_option = click.option(
+    "--among",
+    metavar="PATH",
+    multiple=True,
+    type=click.Path(exists=True),
+    help="Your workouts, if they are not synced: to tell a copy from the one that counts, and to show what moved.",
+)
+
+
 @click.command("exclude")
 @click.argument("words", metavar="[WHAT]...", nargs=-1)
 @click.option("--note", "reason", default="", help="Why, such as flu or stroller. It shows wherever the workout does.")
 @filter_options
+@_among_option
 @home_option
 @format_option
 def exclude_command(
-    words: tuple[str, ...], reason: str, chosen: "SessionFilter", home: Path | None, output_format: Format
+    words: tuple[str, ...],
+    reason: str,
+    chosen: "SessionFilter",
+    among: tuple[str, ...],
+    home: Path | None,
+    output_format: Format,
 ) -> None:
     """Leave out workouts or days, or list what is left out.
 
@@ -45,7 +60,7 @@ def exclude_command(
     from wearable_vo2.report.profile_list import write_exclusions
 
     if words or any(chosen):
-        _choose(words, chosen, home_folder(home), counts=False, reason=reason)
+        _choose(words, chosen, among, home_folder(home), counts=False, reason=reason)
     elif reason:
         raise click.UsageError("--note needs a workout, a date or a filter to go with.")
     else:
@@ -55,8 +70,9 @@ def exclude_command(
 @click.command("include")
 @click.argument("words", metavar="[WHAT]...", nargs=-1)
 @filter_options
+@_among_option
 @home_option
-def include_command(words: tuple[str, ...], chosen: "SessionFilter", home: Path | None) -> None:
+def include_command(words: tuple[str, ...], chosen: "SessionFilter", among: tuple[str, ...], home: Path | None) -> None:
     """Let excluded or rejected workouts count.
 
     WHAT and the filters are as for `exclude`, and may name only a part of what was excluded. A filter overrules
@@ -66,10 +82,18 @@ def include_command(words: tuple[str, ...], chosen: "SessionFilter", home: Path 
 
     if not (words or any(chosen)):
         raise click.UsageError("Name a workout or a date, or give a filter.")
-    _choose(words, chosen, home_folder(home), counts=True)
+    _choose(words, chosen, among, home_folder(home), counts=True)
 
 
-def _choose(words: tuple[str, ...], chosen: "SessionFilter", home: Path, *, counts: bool, reason: str = "") -> None:
+def _choose(
+    words: tuple[str, ...],
+    chosen: "SessionFilter",
+    among: tuple[str, ...],
+    home: Path,
+    *,
+    counts: bool,
+    reason: str = "",
+) -> None:
     from wearable_vo2.editing import choose, choose_all, confirmed_edit
     from wearable_vo2.home.exclusions import exclude_days, include_days
     from wearable_vo2.home.profile_file import load_settings
@@ -77,7 +101,7 @@ def _choose(words: tuple[str, ...], chosen: "SessionFilter", home: Path, *, coun
 
     if any(chosen) and (strays := [path for path in words if not Path(path).exists()]):
         raise click.UsageError(f"{strays[0]} is no file or folder. With a filter, give days as --date.")
-    settings, own = load_settings(home), Workouts(words if any(chosen) else (), home)
+    settings, own = load_settings(home), Workouts((*among, *words) if any(chosen) else among, home)
 
     @cache
     def sessions(*paths: str) -> Sequence["Session"]:
@@ -89,10 +113,12 @@ def _choose(words: tuple[str, ...], chosen: "SessionFilter", home: Path, *, coun
     named = [] if any(chosen) else named_by(words, sessions)
     workouts = [each for each in named if isinstance(each, NamedWorkout)]
     notes = [
-        f"No synced workout starts at {start:%Y-%m-%d %H:%M}. The nearest is {nearest:%Y-%m-%d %H:%M}."
+        f"No workout starts at {start:%Y-%m-%d %H:%M}. The nearest is {nearest:%Y-%m-%d %H:%M}."
         for start, _, nearest, *_ in workouts
         if nearest
     ]
+    if not (counts or sessions()) and any(each.session and not each.session.duplicate_of for each in workouts):
+        notes.append("Its copies in other folders are left out too. With --among FOLDER, a mere copy is told apart.")
 
     def change(draft: "Draft") -> list[str]:
         if any(chosen):

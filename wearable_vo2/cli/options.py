@@ -1,17 +1,25 @@
 """Options and value types that several commands share."""
 
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from functools import wraps
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
+from wearable_vo2.cli.feedback import note
 from wearable_vo2.errors import InputError
 from wearable_vo2.facts import Units
+from wearable_vo2.measures import WEIGHT
 from wearable_vo2.profile_values import FACTS, Value, stated_facts
 
+if TYPE_CHECKING:
+    from wearable_vo2.analysis import Analysis
+
 Command = Callable[..., None]
+
+_TYPED_WEIGHT = "wearable_vo2.weight"  # its key in click's context
 
 
 class Parsed(click.ParamType[Any]):
@@ -70,11 +78,24 @@ def profile_options(command: Command) -> Command:
             stated_facts(values)
         except InputError as error:
             raise click.UsageError(str(error)) from None
+        click.get_current_context().meta[_TYPED_WEIGHT] = typed.get("weight_kg", "")
         command(*arguments, values=values, **options)
 
     for field, value in reversed(FACTS.items()):
         value_option(value, field, "At the last workout." * (value.kind == "grows"))(with_values)
     return with_values
+
+
+def in_the_exports_units(analysis: "Analysis") -> "Analysis":
+    """An export's units are known only once it is read. A bare weight too light for pounds stays in kg."""
+    typed, settings = click.get_current_context().meta.get(_TYPED_WEIGHT), analysis.settings
+    if not typed or settings.units_are_chosen:
+        return analysis
+    with suppress(InputError):
+        if (weight_kg := WEIGHT.parse_in(typed, settings.units)) < WEIGHT.parse(typed):
+            note(f"--weight {typed} is read as pounds, the unit of your export. For kilograms, write {typed}kg.")
+            return analysis.revised(weight_kg=weight_kg)
+    return analysis
 
 
 def _units_of(typed: Mapping[str, str]) -> Units:

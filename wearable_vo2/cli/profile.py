@@ -164,7 +164,7 @@ def _change(edit: _Edit, step: "Step | None", home: Path, workouts: Workouts) ->
     return [*said, *effects, *["`wearable-vo2 profile --undo` takes this back."] * lost]
 
 
-def _apply(edit: _Edit, draft: "Draft") -> None:
+def _apply(edit: _Edit, draft: "Draft") -> list[str] | None:
     from wearable_vo2.home.profile_edits import add_lab_test, add_race, add_sensor_change, remove, set_values
 
     for key in edit.removals:
@@ -176,3 +176,7 @@ def _apply(edit: _Edit, draft: "Draft") -> None:
         add_race(draft, {"date": edit.day, "distance": edit.race[0], "time": edit.race[1]})
     if edit.sensor_change is not None:
         add_sensor_change(draft, {"date": edit.day, "note": edit.sensor_change})
+    if edit.removals and draft.settings() == draft.saved:
+        which = " ".join(filter(None, [edit.sport, edit.distance, " or ".join(edit.removals).replace("_", " ")]))
+        return [f"Nothing to change: no {which} is saved{f' for {edit.day}' * bool(edit.day)}."]
+    return None

@@ -18,12 +18,12 @@ from wearable_vo2.home.profile_file import (
     LISTS,
     VERSION,
     check_length,
+    made_plain,
     parse_profile,
     profile_path,
     read_profile,
     settings_from,
     spelling_in,
-    units_spelt_out,
     version_of,
 )
 from wearable_vo2.profile_values import VALUES
@@ -46,22 +46,24 @@ class Draft:
         self._original = text
         self._document: Any = tomlkit.parse(text)
         self._parsed = (text, saved)
-        if saved.units == "imperial":
-            self.spell_out_units()
+        if saved.units == "imperial" or version_of(self._document) == 1:
+            self.make_plain()
 
     def settings(self) -> Settings:
         if (text := self.text()) != self._parsed[0]:
             self._parsed = (text, settings_from(text))
         return self._parsed[1]
 
-    def spell_out_units(self) -> None:
-        """So that no number changes its meaning with the units, or with the file's version."""
+    def make_plain(self) -> None:
+        """So that nothing changes its meaning with the units, or with the file's version."""
         version = version_of(self._document)
         lists = (self._document.get(spelling_in(self._document, key)) or [] for key in ("history", "races"))
         for table in (self._document, *(entry for entries in lists for entry in entries)):
-            for key, text in units_spelt_out(table.unwrap(), self.saved.units, version).items():
-                if text != table[key]:
-                    table[key] = text
+            for key, value in made_plain(table.unwrap(), self.saved.units, version).items():
+                if value != table.get(key):
+                    table[key] = value
+        if version:
+            self.set("version", VERSION)
 
     def text(self) -> str:
         text: str = self._document.as_string()
@@ -126,8 +128,6 @@ def edit_profile(home: Path) -> Iterator[Draft]:
         yield draft
         if draft.settings() == draft.saved:
             return
-        if draft.has("version"):
-            draft.set("version", VERSION)
         after = draft.text() if draft.has("version") else f"version = {VERSION}\n{draft.text()}"
         check_length(after, path)
         _replace(home, before, after, "undo")

@@ -39,7 +39,7 @@ def set_values(draft: Draft, typed: Mapping[str, str]) -> None:
     """
     if units := parse_fields({"units": typed.get("units", "")}, PARSERS).get("units"):
         if units != draft.saved.units:
-            draft.spell_out_units()
+            draft.make_plain()
         draft.units = units
     typed = {**typed, **units_spelt_out(typed, draft.units)}
     stated = parse_fields(typed, {**PARSERS, "date": _parse_since})

@@ -45,7 +45,7 @@ _RECORD_800_M_S = 100
 _RECORD_FADE = 1.07  # record times grow at least as fast as this power of the distance
 
 _DATED = {key: value.parse for key, value in VALUES.items() if value.takes_date or value.kind == "grows"}
-_HISTORY: Parsers = {"date": parse_past_day, "saved": parse_past_day, **_DATED}
+_HISTORY: Parsers = {"date": parse_past_day, "saved": parse_past_day, "reaches_back": parse_switch, **_DATED}
 _WORKOUT: Parsers = {"workout": parse_start, "duration": parse_duration_s, "note": str}
 _INCLUDED: Parsers = {**_WORKOUT, "overrule": parse_switch}
 _EXCLUDED: Parsers = {"date": parse_day, "from": parse_day, "to": parse_day, **_WORKOUT}
@@ -131,26 +131,37 @@ def version_of(document: Table) -> int | None:
     return int(version)
 
 
-def units_spelt_out(table: Table, units: Units, version: int | None = VERSION) -> dict[str, str]:
-    """The table's weights, heights and distances, each with the unit that it is meant in.
-
-    In version 1 a bare number was metric whatever the units, except that a weight which could be pounds was refused.
-    """
-
-    def spell(key: str, text: str) -> str:
-        try:
-            return _IN_EITHER_UNITS[key].with_unit(text, "metric" if (key, version) == ("distance", 1) else units)
-        except InputError as error:
-            if version == VERSION:
+def units_spelt_out(table: Table, units: Units) -> dict[str, str]:
+    """The table's weights, heights and distances, each with the unit that it is meant in."""
+    texts = {written: str(value) for written, value in table.items() if not isinstance(value, list | dict)}
+    spelt = {}
+    for written, text in texts.items():
+        if measure := _IN_EITHER_UNITS.get(key := spelling_in(_IN_EITHER_UNITS, written)):
+            try:
+                spelt[written] = measure.with_unit(text, units)
+            except InputError as error:
                 raise FieldError({key: str(error)}, error.code) from None
-            return _IN_EITHER_UNITS[key].with_unit(text, "metric")
+    return spelt
 
-    keys = {written: spelling_in(_IN_EITHER_UNITS, written) for written in table}
-    return {
-        written: spell(key, str(table[written]))
-        for written, key in keys.items()
-        if key in _IN_EITHER_UNITS and not isinstance(table[written], list | dict)
-    }
+
+def made_plain(table: Table, units: Units, version: int | None) -> dict[str, object]:
+    """The fields to set so that a table of a file with these units and this version means the same in any other.
+
+    In version 1 a bare number was metric, and a first dated weight or resting heart rate also held before its day.
+    """
+    fields: dict[str, object] = {}
+    for written, value in table.items():
+        try:
+            is_metric = version == 1 and word_key(written) == "distance"
+            fields |= units_spelt_out({written: value}, "metric" if is_metric else units)
+        except FieldError:  # a bare weight that is too light for pounds
+            if version == VERSION:
+                raise
+            fields |= units_spelt_out({written: value}, "metric")
+    keys = {spelling_in(_HISTORY, written) for written in table}
+    if version == 1 and "date" in keys and keys & {"weight", "hr_rest"}:
+        fields["reaches_back"] = True
+    return fields
 
 
 def read_dated(entry: Table) -> Facts:
@@ -158,7 +169,9 @@ def read_dated(entry: Table) -> Facts:
     if ("date" in stated) == ("saved" in stated):
         raise FieldError({"date": "give either this or saved" if "date" in stated else "a value is needed"}, "missing")
     return _facts(stated)._replace(
-        day=stated.get("date") or stated["saved"], is_latest=True if "saved" in stated else None
+        day=stated.get("date") or stated["saved"],
+        is_latest=True if "saved" in stated else None,
+        reaches_back=True if stated.get("reaches_back") else None,
     )
 
 
@@ -246,15 +259,17 @@ def _settings_of(document: Table) -> Settings:
         found = []
         for number, table in enumerate(tables, 1):
             try:
-                found.append(LISTS[key](spelt_out(table)))
+                found.append(LISTS[key](plain(table)))
             except InputError as error:
                 raise InputError(f"{key}, entry {number}: {error}", error.code) from None
         return found
 
-    def spelt_out(table: Table) -> Table:
-        return {**table, **units_spelt_out(table, units, version)} if units == "imperial" else table
+    def plain(table: Table) -> Table:
+        return (
+            {**table, **made_plain(table, units or "metric", version)} if units == "imperial" or version == 1 else table
+        )
 
-    stated = _fields(spelt_out({key: value for key, value in document.items() if key in VALUES}), PARSERS)
+    stated = _fields(plain({key: value for key, value in document.items() if key in VALUES}), PARSERS)
     facts = _joined([_facts(stated), *entries("history")])
     _check_heart_rates(facts)
     excluded = entries("excluded")
@@ -304,7 +319,7 @@ def _joined(entries: Sequence[Facts]) -> tuple[Facts, ...]:
         for field, value in fields.items():
             if not entry.is_latest and dated.setdefault((entry.day, field), value) != value:
                 raise InputError(f"history: {FACTS[field].key} has two values on {entry.day}")
-        if joined and (joined[-1].day, joined[-1].is_latest) == (entry.day, entry.is_latest):
+        if joined and joined[-1]._replace(**dict.fromkeys(FACTS)) == entry._replace(**dict.fromkeys(FACTS)):
             joined[-1] = joined[-1]._replace(**fields)
         elif fields:
             joined.append(entry)

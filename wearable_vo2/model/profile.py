@@ -4,7 +4,6 @@ from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Sequence
 from datetime import date
-from itertools import takewhile
 from typing import NamedTuple
 
 import numpy as np
@@ -25,6 +24,15 @@ class Statements(NamedTuple):
     options: Facts
     saved: Sequence[Facts]  # in the order in which they were saved
     files: Sequence[Facts]
+
+
+class _Saved(NamedTuple):
+    """One value of one quantity, with the marks of the Facts that hold it."""
+
+    day: int
+    value: float
+    is_latest: bool
+    reaches_back: bool
 
 
 def resolve_profile(
@@ -55,11 +63,17 @@ def resolve_profile(
         """The long run leaves out dated values, or they would change the days before them."""
         if value := getattr(said.options, name):
             return History((today,), (value,), Origin.OPTION)
-        saved = _known_by(until, [fact for fact in said.saved if getattr(fact, name)], needs_one=not fallback)
+        saved = [
+            _Saved((fact.day or date.min).toordinal(), value, bool(fact.is_latest), bool(fact.reaches_back))
+            for fact in said.saved
+            if (value := getattr(fact, name))
+        ]
+        past = None if fallback else _first_answer(saved, result_days)
+        saved = [each for each in saved if not until or each.day <= until.toordinal()]
         if long_run:
-            kept = [fact for fact in saved if fact.is_latest or not fact.day or fact.day <= days[0]]
-            saved = kept or ([] if fallback or name != "weight_kg" else saved[:1])
-        return _saved_history(saved, name, result_days, today, fallback) or fallback
+            timeless = [each for each in saved if each.is_latest or each.day <= ordinals[0]]
+            saved = timeless or (saved[:1] if name == "weight_kg" and not fallback else [])  # a ride needs some weight
+        return _history(saved, result_days, today, fallback or past)
 
     inferred_hr_max = infer_hr_max(in_files("hr_max_bpm"), peak_hrs_bpm, age, today, method)
     hr_max = stated("hr_max_bpm", inferred_hr_max) or inferred_hr_max
@@ -120,48 +134,41 @@ def _age(said: Statements, today: int) -> History | None:
     return None
 
 
-def _known_by(until: date | None, saved: list[Facts], needs_one: bool) -> list[Facts]:
-    """A first answer with no date holds for the whole past where nothing else is known, whenever it was given."""
-    known = [fact for fact in saved if not (until and fact.day and fact.day > until)]
-    if needs_one and saved and saved[0].is_latest and saved[0] not in known:
-        corrections = takewhile(lambda fact: fact.is_latest and fact.day == saved[0].day, saved)
-        return [*corrections, *known]
-    return known
+def _start(saved: Sequence[_Saved], position: int, result_days: Sequence[int]) -> int:
+    """A value with no date holds from the last result before it was saved, unless a date given since covers that."""
+    day, _, is_latest, _ = saved[position]
+    if not (is_latest and (results := bisect_right(result_days, day))):
+        return day
+    last_result = result_days[results - 1]
+    return day if any(not later.is_latest and later.day <= last_result for later in saved[position:]) else last_result
 
 
-def _saved_history(
-    saved: Sequence[Facts], name: str, result_days: Sequence[int], today: int, fallback: History | None
-) -> History | None:
-    """A dated value holds from its day, and changes none before it. One with no date holds from the last result.
-
-    Before them all the fallback holds, or else the one that was saved first, so that a later one leaves it alone.
-    """
-    by_day: dict[int, float] = {}
-    first_start, first_value, is_first = 0, 0.0, True
-    for position, fact in enumerate(saved):
-        start = day = fact.day.toordinal() if fact.day else _ALWAYS
-        if fact.is_latest and (results := bisect_right(result_days, day)):
-            start = result_days[results - 1]
-        # With no result between them, the second of two undated values corrects the first.
-        is_first = not position or bool(is_first and fact.is_latest and saved[0].is_latest and start == first_start)
-        if is_first:
-            first_start, first_value = start, getattr(fact, name)
-        if any(
-            each.day and not each.is_latest and each.day.toordinal() <= start
-            for each in saved[position + 1 :]
-            if fact.is_latest
-        ):
-            start = day  # a value dated since is the athlete's later word on those days
-        by_day[start] = by_day[day] = getattr(fact, name)
-    if not by_day or (fallback and min(by_day) > today):
+def _first_answer(saved: Sequence[_Saved], result_days: Sequence[int]) -> History | None:
+    """A first value with no date holds for the whole past. Another that follows before any new result corrects it."""
+    if not saved or not (saved[0].is_latest or saved[0].reaches_back):
         return None
+    answer = saved[0]
+    for later in saved[1:] if answer.is_latest else ():
+        if not later.is_latest or bisect_right(result_days, later.day) != bisect_right(result_days, answer.day):
+            break
+        answer = later
+    return History((_ALWAYS,), (answer.value,), Origin.SAVED)
+
+
+def _history(saved: Sequence[_Saved], result_days: Sequence[int], today: int, before: History | None) -> History | None:
+    """Each saved value from its start, a later word over an earlier one, and what held `before` them until then."""
+    by_day: dict[int, float] = {}
+    for position, each in enumerate(saved):
+        by_day[_start(saved, position, result_days)] = by_day[each.day] = each.value
+    if not by_day or (before and min(by_day) > today):
+        return before
     first, detail, known_from = min(by_day), "", 0
-    if first != _ALWAYS and fallback:
-        earlier = [day for day in fallback.ordinals if day < first] or [first - 1]
-        by_day |= zip(earlier, fallback.over(earlier).tolist(), strict=True)
-        detail = f"since {date.fromordinal(first)}"
-    elif first != _ALWAYS:
-        by_day[_ALWAYS], known_from = first_value, 0 if saved[0].is_latest else first
+    if first != _ALWAYS and before:
+        earlier = [day for day in before.ordinals if day < first] or [first - 1]
+        by_day |= zip(earlier, before.over(earlier).tolist(), strict=True)
+        detail = "" if before.origin.is_stated else f"in force since {date.fromordinal(first)}"
+    elif first != _ALWAYS:  # the one that was saved first stands in, so that no later one reaches back
+        by_day[_ALWAYS], known_from = saved[0].value, first
     ordinals, values = zip(*sorted(by_day.items()), strict=True)
     return History(ordinals, values, Origin.SAVED, detail, known_from=known_from)
 

@@ -29,6 +29,8 @@ def write_profile(
     if lines:
         write_rows(("saved", "", ""), [(line.label, line.text, line.when) for line in lines], "table", out)
         out.write(f"You can also edit {printable(str(file))}\n")
+    elif analysis and not analysis.missing:
+        out.write("Nothing is saved about you yet. To correct a value below, save it, as in `profile --hr-max 188`.\n")
     else:
         out.write("Nothing is saved about you yet. Start with:\n  wearable-vo2 profile --sex SEX --birth-date DATE\n")
     if decisions(settings):
