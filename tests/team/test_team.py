@@ -207,6 +207,12 @@ def test_names_stay_text_and_the_script_is_stored_once(run, club):
     assert "from an earlier run, which are not linked: CON-" in run("team", club, "-o", club / "team.html").stderr
 
 
+def test_saved_pages_neither_add_an_athlete_nor_hide_one(run, club, rows):
+    for output in ("pages", "Ann"):
+        run("team", club, "-o", club / output)
+    assert list(rows()) == ["Ann", "Bo Lind"]
+
+
 def test_the_page_is_never_saved_over_data(run, club):
     (roster := club / "roster.csv").write_text("name,sex\nAnn,f")
     assert run("team", club, "-o", roster).exit_code == 2

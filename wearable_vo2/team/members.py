@@ -84,7 +84,8 @@ def find_members(folder: Path, roster: Path | None = None) -> tuple[list[Member]
 
 def _holds_reports(folder: Path) -> bool:
     with suppress(OSError):
-        return (folder / CHART_SCRIPT).exists() or (folder / "index_files" / CHART_SCRIPT).exists()
+        names = {entry.name for entry in folder.iterdir() if not is_hidden(entry.name)}
+        return CHART_SCRIPT in names or names == {"index.html", "index_files"}
     return False
 
 
