@@ -9,10 +9,7 @@ from numpy.typing import NDArray
 Series = NDArray[np.float64]
 HrSensor = Literal["wrist", "strap", ""]
 
-RUNNING = "running"
-CYCLING = "cycling"
 UNKNOWN_SPORT = "unknown"
-SPORTS = (RUNNING, CYCLING)
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -23,7 +20,7 @@ class Workout:
     Samples may be seconds or minutes apart, so anything averaged over them is weighted by time.
     """
 
-    sport: str  # one of SPORTS, UNKNOWN_SPORT, or another lower-case name such as "swimming"
+    sport: str  # a name in sports.SPORTS, UNKNOWN_SPORT, or another lower-case name such as "swimming"
     start_unix_s: float
     time_s: Series  # since the start; strictly increasing, and never empty
     utc_offset_s: int | None = None  # None where the file does not know its time zone
