@@ -9,7 +9,7 @@ import click
 
 from wearable_vo2.cli.feedback import note, progress_bar, with_remedy
 from wearable_vo2.cli.missing_profile import name_missing_options, with_missing_asked
-from wearable_vo2.cli.options import Parsed, home_option, profile_options
+from wearable_vo2.cli.options import Parsed, home_option, in_the_exports_units, profile_options
 from wearable_vo2.errors import InputError
 from wearable_vo2.moments import parse_day
 
@@ -54,11 +54,12 @@ class Request(NamedTuple):
     keywords: dict[str, Any]  # for `analyse`, and the functions that take its options
 
     def load(self, *, needs_workout: bool = True) -> "Analysis":
-        """The analysis, with a progress bar and nothing else said."""
+        """The analysis, with a progress bar and without its notes."""
         from wearable_vo2.pipeline import analyse
 
         with progress_bar() as progress:
-            return analyse(self.paths, progress=progress, needs_workout=needs_workout, **self.keywords)
+            analysis = analyse(self.paths, progress=progress, needs_workout=needs_workout, **self.keywords)
+        return in_the_exports_units(analysis)
 
     def analyse(self, *, needs_profile: bool = True) -> "Analysis":
         """Also ask for what is missing, and put the notes on stderr."""
