@@ -8,7 +8,7 @@ from tests.plain_athlete import analysis_of, day, ride, run, steady_runs
 from wearable_vo2.editing import choose, confirmed_edit
 from wearable_vo2.facts import Facts
 from wearable_vo2.home.exclusions import exclude_days
-from wearable_vo2.home.profile_edits import add_lab_test, add_race, set_values
+from wearable_vo2.home.profile_edits import add_lab_test, add_race, add_sensor_change, set_values
 from wearable_vo2.home.profile_file import load_settings
 from wearable_vo2.naming import workouts_of
 
@@ -139,6 +139,13 @@ def test_an_undated_maximum_corrects_the_one_behind_the_latest_result(home):
     athlete = Athlete(home, RUNS, known=KNOWN._replace(hr_max_bpm=None))
     assert "With no date it would apply at once" in athlete.save(hr_max=195, date=date.today())
     assert "went from" in athlete.save(hr_max=195)
+
+
+def test_a_dated_sensor_change_takes_most_of_its_step_out_and_says_so(home):
+    athlete = Athlete(home, [run(at, hr_bpm=(150, 155) if at < 60 else (143, 148)) for at in range(0, 121, 2)])
+    step = athlete.rows()[-1].value / athlete.rows()[58].value - 1
+    assert "From 2024-03-01, running reads +" in athlete.save(add_sensor_change, date=day(60), note="strap")
+    assert athlete.rows()[-1].value / athlete.rows()[58].value - 1 < 0.4 * step
 
 
 def test_excluded_days_with_no_workout_are_pointed_out(home):

@@ -15,6 +15,7 @@ from wearable_vo2.measures import DISTANCE, HEIGHT, WEIGHT, parse_distance_m
         (HEIGHT, "1.80", 180),
         (HEIGHT, "1.80 m", 180),
         (HEIGHT, "5'11\"", 180.34),
+        (HEIGHT, "1m80", 180),
         (HEIGHT, "6ft", 182.88),
         (HEIGHT, "71 in", 180.34),
     ],

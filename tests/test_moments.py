@@ -11,6 +11,7 @@ from wearable_vo2.moments import (
     parse_day,
     parse_days,
     parse_duration_s,
+    parse_past_day,
     parse_start,
     possible_days,
 )
@@ -20,15 +21,8 @@ from wearable_vo2.moments import (
     "text",
     [
         *("2025-03-14", " 2025/3/14 ", "20250314", "14.03.2025", "14/3/2025", "3/14/2025", "2025-03-14 00:00:00"),
-        *(
-            "14 March 2025",
-            "MAR 14th, 2025",
-            "14-Mar-2025",
-            "14.3.25",
-            "14/3/25",
-            "14. März 2025",
-            "14 de marzo de 2025",
-        ),
+        *("14 March 2025", "MAR 14th, 2025", "14-Mar-2025", "14.3.25", "14/3/25", "14. März 2025"),
+        *("14 de marzo de 2025", "Fri, 14 Mar 2025", "2025\u201103\u201114"),
     ],
 )
 def test_every_spelling_of_a_day_is_the_same_day(text):
@@ -51,6 +45,15 @@ def test_a_column_of_days_shows_its_own_order(column, day):
 def test_a_short_year_lies_in_the_past_and_may_leave_the_day_in_doubt():
     assert parse_day("14.4.88") == date(1988, 4, 14)
     assert possible_days("25-03-14, 12:00:00 AM") == [date(2014, 3, 25), date(2025, 3, 14)]
+
+
+def test_a_results_day_may_be_a_pasted_start():
+    assert parse_past_day("2025-03-14T07:30:05+01:00") == date(2025, 3, 14)
+
+
+@pytest.mark.parametrize("text", ["42'30", "42\u201930\u201d", "42 minutes 30 seconds"])
+def test_minutes_and_seconds_may_be_marked_or_spelt_out(text):
+    assert parse_duration_s(text) == 2550
 
 
 def test_days_can_be_relative():

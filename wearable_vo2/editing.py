@@ -118,6 +118,13 @@ def _effects(old: Settings, new: Settings, before: "Analysis | None", after: "An
         for test in new.lab_tests
         if test not in old.lab_tests and not _latest_value(after, test.sport)
     ]
+    for day in sorted({each.day for each in new.sensor_changes} - {each.day for each in old.sensor_changes}):
+        first_steps = {step.sport: step for step in reversed(after.sensor_changes) if step.day >= day}
+        reasons += [
+            f"From {step.day}, {sport} reads {step.reads:+z.1%} (±{step.margin:.1%}) for the sensor. That is taken out."
+            for sport, step in first_steps.items()
+            if (step.day - day).days < after.method.window_days
+        ]
     if old.races != new.races:
         reasons.append(_race_times(before, after))
     reasons += [caution for caution in after.cautions if not before or caution not in before.cautions]

@@ -28,6 +28,7 @@ _NUMBER_AND_UNIT = r"([+-]?(?:\d+[.,]?\d*|[.,]\d+)(?:e[+-]?\d+)?) ?(\D.*)?"
 _THOUSANDS = r"[1-9]\d{0,2},\d{3}"
 _FEET = r"(\d) ?(?:ft\.?|feet|foot|['’\u2032]) ?"
 _FEET_AND_INCHES = _FEET + r"""(\d\d?(?:[.,]\d+)?)? ?(?:in\.?|inch|inches|["”]|['’\u2032]{2})?"""
+_METRES_AND_CM = r"([12]) ?m ?(\d\d) ?(?:cm)?"
 _STONES_AND_POUNDS = r"(\d\d?) ?(?:st|stones?) ?(\d\d?(?:[.,]\d+)?) ?(?:lbs?|pounds)?"
 
 
@@ -113,6 +114,8 @@ class Measure(NamedTuple):
             return parse_duration_s(clock[1]) / 60, (clock[2] or unit) if "/" in self.unit else ""
         if "ft" in self.other_units and (parts := re.fullmatch(_FEET_AND_INCHES, typed)):
             return 12 * int(parts[1]) + _number(parts[2] or "0"), "in"
+        if "ft" in self.other_units and (parts := re.fullmatch(_METRES_AND_CM, typed)):
+            return int(parts[1] + parts[2]), "cm"
         if "st" in self.other_units and (parts := re.fullmatch(_STONES_AND_POUNDS, typed)):
             return 14 * int(parts[1]) + _number(parts[2]), "lb"
         if not (match := re.fullmatch(_NUMBER_AND_UNIT, typed)):
@@ -133,12 +136,12 @@ MASS_UNITS = (
     spelt("kgs kilo kilos kilograms") | spelt("lb lbs pound pounds", KG_PER_LB) | spelt("st stone", 14 * KG_PER_LB)
 )
 LENGTH_UNITS = (
-    spelt("centimetres centimeters")
+    spelt("cms centimetres centimeters")
     | {"mm": 0.1}
     | spelt("m metres meters", 100)
     | spelt("in inch inches", CM_PER_INCH)
 )
-BEAT_UNITS = spelt("beats/min b/min 1/min min-1")
+BEAT_UNITS = spelt("beats/min /min b/min 1/min min-1")
 _PER_KG_UNITS = spelt("ml/min/kg ml.kg-1.min-1 ml.min-1.kg-1 ml/kg") | spelt("met mets", ML_PER_KG_MIN_PER_MET)
 _DISTANCE_UNITS = (
     spelt("k kms kilometres kilometers") | spelt("m metres meters", 0.001) | spelt("mi mile miles", M_PER_MILE / 1000)

@@ -29,12 +29,15 @@ _MONTHS = (
 )
 
 _TIME_OF_DAY = r"(?:t|,?\s+(?:at\s+|à\s+)?)\d\d?:\d\d.*"
+_WEEKDAY = r"^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,?\s+"
+_DASHES = r"[\u2010-\u2013\u2212]"  # as a word processor or a web page sets a hyphen
 _DATE_FILLERS = r"(?<=\d)(?:st|nd|rd|th|er)\b|\b(?:de|of|\u0433)\b|[年月日년월일]"
 _DAY_AND_CLOCK = r"(.{1,30}?)(?:t|,?\s+)(\d\d?)(:\d\d(?::\d\d(?:\.\d+)?)?)\s*([ap]m)?\s*(z|utc|[+-]\d\d(?::?\d\d)?)?"
 _RANGE_SEPARATOR = r"\.{2,}|\s(?:to|-)\s|–"
 _CLOCK_DURATION = r"(?:(\d{1,3}):)?(\d{1,3}):([0-5]\d(?:\.\d+)?)"
 _WORDED_DURATION = (
-    r"(?:(\d{1,3})h(?:ours?|rs?)?)?(?:(\d{1,4})(?:m|mins?|minutes?|$))?(?:(\d{1,6}(?:\.\d+)?)(?:s|sec)?)?"
+    r"(?:(\d{1,3})h(?:ours?|rs?)?)?(?:(\d{1,4})(?:m|mins?|minutes?|['’]|$))?"
+    r'(?:(\d{1,6}(?:\.\d+)?)(?:s|secs?|seconds?|["”])?)?'
 )
 
 
@@ -63,7 +66,8 @@ def parse_day(text: str, day_first: bool | None = None) -> date:
 
 
 def parse_past_day(text: str) -> date:
-    day = parse_day(text)
+    """The day of a value or a result. It may be a workout's start, pasted whole."""
+    day = parse_day(_without_time(text))
     if day > date.today() + timedelta(1):  # it is already tomorrow somewhere
         raise InputError(f"{day} is in the future", "future")
     return day
@@ -156,6 +160,7 @@ def _possible_days(text: str, day_first: bool | None) -> list[date]:
             return [day]
     if typed in _DAYS_AGO:
         return [date.today() - timedelta(_DAYS_AGO[typed])]
+    typed = re.sub(_WEEKDAY, "", re.sub(_DASHES, "-", typed))
     if not re.fullmatch(r"\w[\w\s.,/-]{0,40}\w\.?", typed):
         return []
     match re.findall(r"\d+|[^\W\d]+", re.sub(_DATE_FILLERS, " ", typed)):

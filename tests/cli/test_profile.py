@@ -18,6 +18,10 @@ def test_an_empty_profile_says_how_to_start_and_creates_nothing(run, home):
     assert not home.exists()
 
 
+def test_removing_what_is_not_there_says_so(run):
+    assert "no race is saved for 2025-03-14" in run("profile", "--remove", "race", "--date", "2025-03-14").stderr
+
+
 def test_values_are_shown_in_the_chosen_units_and_stay_metric_for_programs(run):
     saved = run("profile", "--weight", "165lb", "--date", "2025-03-14", "--height", "5ft11", "--units", "imperial")
     assert "Saved weight: 165 lb from 2025-03-14." in saved.stderr

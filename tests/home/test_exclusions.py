@@ -4,13 +4,18 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from wearable_vo2.home.exclusions import exclude_days, exclude_workout, include_days, include_workout
+from wearable_vo2.home.exclusions import choose_workouts, exclude_days, exclude_workout, include_days
 from wearable_vo2.home.profile_draft import Draft
 from wearable_vo2.moments import parse_start
-from wearable_vo2.settings import ExcludedDays, Settings
+from wearable_vo2.settings import ExcludedDays, Settings, WorkoutChoice
 
 TOKYO = timezone(timedelta(hours=9))
 STARTS = [datetime(2025, 3, day, hour, 30, 12, tzinfo=TOKYO) for day in range(1, 8) for hour in (7, 18)]
+
+
+def include_workout(draft, start, duration_s=None):
+    return choose_workouts(draft, [WorkoutChoice(start, True, duration_s=duration_s)])
+
 
 notes = st.sampled_from(["", "flu", 'a "hot" week'])
 spans = st.lists(st.dates(date(2025, 3, 1), date(2025, 3, 7)), min_size=2, max_size=2).map(sorted)

@@ -23,13 +23,6 @@ def exclude_workout(draft: Draft, start: datetime, note: str = "", duration_s: f
     return choose_workouts(draft, [WorkoutChoice(start, False, note, duration_s)])
 
 
-def include_workout(
-    draft: Draft, start: datetime, duration_s: float | None = None, overrule: bool = False
-) -> list[str]:
-    """Lift its exclusion. With `overrule` it also counts against an automatic rejection."""
-    return choose_workouts(draft, [WorkoutChoice(start, True, "", duration_s, overrule)])
-
-
 def choose_workouts(draft: Draft, choices: Iterable[WorkoutChoice]) -> list[str]:
     """Exclude or include any number of workouts, reading the file's lists only once."""
     saved = defaultdict(list)  # by day: the list, the position and the entry
