@@ -3,6 +3,7 @@
 import pytest
 from lxml import html
 
+from tests.web.filling import form_of, headline, problems, submit
 from wearable_vo2.research.simulation import simulated_cohort
 
 PERSON = {"sex": "female", "age": "34", "weight_kg": "61,5", "height_cm": "168", "hr_rest": "52"}
@@ -11,10 +12,8 @@ UNUSUAL = UNFIT | {"age": "96"}
 MARKUP = '"><script>alert(1)</script>'
 
 
-def submit(client, page, action, **typed):
-    """Send a form as a browser would, with every field that it shows."""
-    page = client.get(page) if isinstance(page, str) else page
-    return client.post(action, data=dict(form_of(page, action.removesuffix("/save")).form_values()) | typed)
+def press_save(client, page, **typed):
+    return client.post("/calculator/save", data=dict(form_of(page, "/calculator").form_values()) | typed)
 
 
 def text_of(answer, xpath):
@@ -27,23 +26,6 @@ def listed(answer):
 
 def estimates(client, **search):
     return client.get("/api/measurements", params=search).json()["estimates"]
-
-
-def form_of(answer, action):
-    return html.fromstring(answer.text).xpath(
-        "//form[substring-before(concat(@action, '#'), '#')=$action]", action=action
-    )[0]
-
-
-def problems(answer):
-    """By the name of the field that each describes."""
-    page = html.fromstring(answer.text)
-    invalid = page.xpath("//*[@aria-invalid='true']")
-    return {field.name: page.get_element_by_id(field.get("aria-describedby").split()[0]).text for field in invalid}
-
-
-def headline(answer):
-    return html.fromstring(answer.text).xpath("string(//p[@class='value']/strong)")
 
 
 def statuses(client):
@@ -72,8 +54,8 @@ def test_the_calculator_keeps_what_was_typed_and_names_each_fault(client):
 
 def test_an_estimate_needs_a_pseudonym_to_be_saved(client):
     result = submit(client, "/calculator", "/calculator", **PERSON)
-    assert problems(submit(client, result, "/calculator/save")).keys() == {"person"}
-    refused = submit(client, result, "/calculator/save", person="P1", date="31.2.2025")
+    assert problems(press_save(client, result)).keys() == {"person"}
+    refused = press_save(client, result, person="P1", date="31.2.2025")
     assert problems(refused).keys() == {"date"}
     assert headline(refused) == headline(result)
     assert client.get("/api/measurements").json()["estimates"] == []
@@ -107,8 +89,8 @@ def test_a_condition_takes_a_decimal_comma_and_its_fault_is_beside_it(client, fi
 
 def test_an_unusual_estimate_waits_for_review_unless_its_values_were_checked(client):
     result = submit(client, "/calculator", "/calculator", **UNUSUAL)
-    assert "waits for review" in submit(client, result, "/calculator/save", person="P1").text
-    assert "waits for review" not in submit(client, result, "/calculator/save", person="P2", checked="on").text
+    assert "waits for review" in press_save(client, result, person="P1").text
+    assert "waits for review" not in press_save(client, result, person="P2", checked="on").text
     assert statuses(client) == {"P1": "held", "P2": "accepted"}
     compared = submit(client, "/records", "/records/measured", person="P1", vo2max="27,5")
     assert f"It is 27.5, against an estimate of {headline(result)}." in compared.text
@@ -148,7 +130,7 @@ def test_a_model_of_estimated_values_is_announced_with_a_caution(client, finishe
 
 
 def save(client, values, **typed):
-    return submit(client, submit(client, "/calculator", "/calculator", **values), "/calculator/save", **typed)
+    return press_save(client, submit(client, "/calculator", "/calculator", **values), **typed)
 
 
 def test_a_pseudonym_used_that_day_is_corrected_only_when_that_is_confirmed(client):
@@ -157,7 +139,7 @@ def test_a_pseudonym_used_that_day_is_corrected_only_when_that_is_confirmed(clie
     for other in ({"sex": "male"}, {"hr_rest": "70"}, {"hr_rest": ""}):
         refused = save(client, PERSON | other, person="p1")
         assert (problems(refused).keys(), estimates(client)) == ({"person"}, [first])
-    assert "supersedes record 1" in submit(client, refused, "/calculator/save", correct="on").text
+    assert "supersedes record 1" in press_save(client, refused, correct="on").text
     corrected, kept = estimates(client, history=True)
     assert kept == first | {"status": "superseded"}
     assert (corrected["supersedes"], corrected["vo2max"]) == (1, pytest.approx(float(headline(refused)), abs=0.051))
@@ -219,10 +201,10 @@ def clinic(client):
 
 @pytest.mark.usefixtures("clinic")
 def test_records_are_paged_and_an_exact_match_comes_first(client):
-    assert listed(submit(client, "/records", "/records", find="1"))[:2] == ["1", "150"]
+    assert listed(submit(client, "/records", "/records#estimates", find="1"))[:2] == ["1", "150"]
     pages = [listed(client.post("/records", data={"estimates": number})) for number in range(1, 7)]
     assert [person for page in pages for person in page] == [str(number) for number in range(150, 0, -1)]
-    assert problems(submit(client, "/records", "/records", since="soon")).keys() == {"since"}
+    assert problems(submit(client, "/records", "/records#estimates", since="soon")).keys() == {"since"}
     assert "Female, 34 years, 61.5 kg, 168 cm, resting heart rate 52 bpm" in client.get("/records").text
 
 
@@ -233,7 +215,7 @@ def test_records_are_rejected_in_bulk_by_tick_or_by_search(client):
 
     submit(client, "/records", "/records/review/reject", **{"record-3": "on", "record-9": "on"})
     assert rejected() == {3, 9}
-    found = submit(client, "/records", "/records", centre="North", since="1 March 2025")
+    found = submit(client, "/records", "/records#estimates", centre="North", since="1 March 2025")
     (reject_all,) = html.fromstring(found.text).xpath("//form[button='Reject all 25 found']")
     after = client.post(reject_all.action, data=dict(reject_all.form_values()))
     assert (rejected(), listed(after)) == ({3, 9, *range(2, 151, 6)}, listed(found))
