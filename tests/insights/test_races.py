@@ -154,7 +154,7 @@ def test_the_range_narrows_with_the_evidence():
         ten_km([*steady_runs(), run(81, **TEN_KM_IN_40)]),
         ten_km(steady_runs(), races=(Race(day(80), 10000, 2700),)),
     ]
-    assert [time.slowest_s / time.time_s - 1 for time in times] == pytest.approx([0.12, 0.065, 0.043], abs=0.003)
+    assert [time.slowest_s / time.time_s - 1 for time in times] == pytest.approx([0.12, 0.069, 0.043], abs=0.003)
 
 
 def test_a_marathon_is_not_judged_by_its_pace_before_the_wall():

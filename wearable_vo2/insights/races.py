@@ -30,6 +30,7 @@ TRAINING_WEEKS = 12
 
 _SHORTEST_M, _LONGEST_M = 800, 50_000  # Daniels' formula knows neither sprints nor ultras
 _WALKING_VDOT = 10  # a stretch with long stops in it says nothing of racing
+_SAME_DISTANCE = 0.05
 _Z_80 = 1.2816
 _NEAR_BEST = 0.04  # an effort so near the best is as good, give or take a course and a day
 # Rules of thumb: the training that a distance asks for, and the share of the marathon's slowing with none of it.
@@ -147,10 +148,9 @@ class RaceForm:
         slowing = self._slowing(self.training, distance_m)
         time_s = daniels.race_time_s(distance_m, math.exp(level.log_vdot)) * (1 + slowing)
         log_sd, implied_s = math.hypot(level.log_sd, slowing / 4), time_s
-        if race := level.rests_on:
-            log_sd = math.hypot(log_sd, *self._fading(race.day.toordinal(), race.distance_m, distance_m))
-            if level.basis is Basis.RACE and abs(race.distance_m / distance_m - 1) < 0.05:
-                implied_s = daniels.race_time_s(distance_m, float(daniels.vdot(race.distance_m, race.time_s)))
+        race = level.rests_on
+        if race and level.basis is Basis.RACE and abs(race.distance_m / distance_m - 1) < _SAME_DISTANCE:
+            implied_s = daniels.race_time_s(distance_m, float(daniels.vdot(race.distance_m, race.time_s)))
         spread = math.exp(_Z_80 * log_sd)
         fastest_s, slowest_s = min(time_s / spread, implied_s), max(time_s * spread, implied_s)
         return RaceTime(distance_m, time_s, fastest_s, slowest_s, level.basis, level.rests_on, slowing)
@@ -180,7 +180,8 @@ class RaceForm:
             return max([self._from_races(races, distance_m), *beaten])
         hard, rough = [], []
         if self._entered:
-            hard.append(self._from_races(self._entered, distance_m)._replace(log_sd=rules.effort_sd))
+            old = self._from_races(self._entered, distance_m)
+            hard.append(old._replace(log_sd=max(old.log_sd, rules.effort_sd)))
         if len(values):
             headroom = self._headroom(efforts, values)
             level = self._from_effort(efforts, 0, values[0], distance_m, min(headroom, rules.most_headroom))
@@ -199,9 +200,9 @@ class RaceForm:
         if distance_m > _LONG_DISTANCES_M[1]:  # a marathon's early splits hide how it ended
             full = efforts.distance_m >= SHORT_COURSE * distance_m
             efforts = efforts.where(full | ~np.isin(efforts.session, efforts.session[full]))
-        by_age, by_distance = self._fading(efforts.day, efforts.distance_m, distance_m)
+        by_distance = self._rules.fade_per_doubling * abs(np.log2(efforts.distance_m / distance_m))
         carried = self._carried(efforts.day)
-        values = np.log(efforts.score) + carried.clip(max=0) - by_age - by_distance
+        values = np.log(efforts.score) + carried.clip(max=0) - self._faded(efforts.day) - by_distance
         if len(values):  # the newest effort that is as good as the best has shown what any earlier gain was worth
             shown = np.flatnonzero(values >= values.max() - _NEAR_BEST)[-1]
             values += carried.clip(0, max(carried[shown], 0))
@@ -218,19 +219,19 @@ class RaceForm:
     def _from_races(self, races: list[Race], distance_m: float) -> _Level:
         """A weighted mean. A race's weight halves with every half-life, and every doubling away from the distance."""
         days = np.array([race.day.toordinal() for race in races])
-        values = self._carried(days) - self._fading(days, distance_m, distance_m)[0]
-        values += [self._fresh_log_vdot(race, race.distance_m) for race in races]
+        faded = self._faded(days)
+        values = self._carried(days) - faded + [self._fresh_log_vdot(race, race.distance_m) for race in races]
         doublings = abs(np.log2([race.distance_m / distance_m for race in races]))
         weights = 0.5 ** ((days.max() - days) / self._rules.race_half_life_days + doublings)
         chief = weights.argmax()
-        log_sd = math.hypot(self._rules.race_sd, self._rules.race_sd_per_doubling * doublings[chief])
+        log_sd = math.hypot(self._rules.race_sd, self._rules.race_sd_per_doubling * doublings[chief], faded[chief])
         return _Level(float(np.average(values, weights=weights)), log_sd, Basis.RACE, races[chief])
 
     def _from_effort(self, efforts: Efforts, at: int, value: float, distance_m: float, headroom: float = 0) -> _Level:
         effort = _as_race(efforts, at)
         value += self._fresh_log_vdot(effort, min(effort.distance_m, distance_m)) - math.log(efforts.score[at])
-        credited = self._rules.headroom_share * headroom
-        return _Level(float(value + credited), math.hypot(self._rules.effort_sd, credited / 4), Basis.EFFORT, effort)
+        log_sd = math.hypot(self._rules.effort_sd, self._lost_in_breaks(efforts.day)[at])
+        return _Level(float(value + self._rules.headroom_share * headroom), log_sd, Basis.EFFORT, effort)
 
     def _headroom(self, efforts: Efforts, values: Series) -> float:
         """How far below all-out the best effort was: the least that the pulse, the other runs and the trend suggest.
@@ -252,13 +253,13 @@ class RaceForm:
         carried = self._rules.trend_share * firmness.clip(max=1) * change
         return carried.clip(-self._rules.most_loss, self._rules.most_gain)
 
-    def _fading(self, days: Integers | int, from_m: Series | float, to_m: float) -> tuple[Series, Series]:
-        """What an effort loses with its age and the breaks since, and with its distance from the race's."""
-        years = (self.day.toordinal() - np.asarray(days)) / DAYS_PER_YEAR
+    def _faded(self, days: Integers) -> Series:
+        """What a result loses with its age, and with the breaks since."""
+        return self._rules.fade_per_year * (self.day.toordinal() - days) / DAYS_PER_YEAR + self._lost_in_breaks(days)
+
+    def _lost_in_breaks(self, days: Integers) -> Series:
         run_days, idle_years = self._idle
-        idle = idle_years[-1] - np.interp(days, run_days, idle_years)
-        by_age = self._rules.fade_per_year * years + self._rules.fade_per_idle_year * idle
-        return by_age, self._rules.fade_per_doubling * abs(np.log2(from_m / to_m))
+        return self._rules.fade_per_idle_year * (idle_years[-1] - np.interp(days, run_days, idle_years))
 
     def _fresh_log_vdot(self, race: Race, slowed_over_m: float) -> float:
         """As if it had been run with all the training that it asked for."""

@@ -39,14 +39,14 @@ class RaceRules(NamedTuple):
     headroom_share: Annotated[float, "of what an effort seems to leave in hand", "chosen with the back-test"] = 0.65
     headroom_without_pulse: Annotated[float, "share", "chosen: some best efforts are races, and some are not"] = 0.03
     most_headroom: Annotated[float, "share", "chosen: with more in hand, an effort is not hard"] = 0.2
-    typical_ratio: Annotated[float, "VDOT over VO2max", "the middle of six runners' 0.76 to 0.88"] = 0.82
-    highest_ratio: Annotated[float, "VDOT over VO2max", "the highest of those"] = 0.88
+    typical_ratio: Annotated[float, "VDOT over VO2max", "the middle of six runners' 0.79 to 0.90"] = 0.82
+    highest_ratio: Annotated[float, "VDOT over VO2max", "near the top of those"] = 0.88
 
     race_half_life_days: Annotated[float, "days", "chosen: the newest race weighs most"] = 45.0
     slowest_flagged: Annotated[float, "share below the best effort", "chosen: a trail race, or pacing a friend"] = 0.06
     marathon_slowing: Annotated[float, "share of time, with no training", "chosen: a rule of thumb"] = 0.08
 
     race_sd: Annotated[float, "share of time", "chosen: courses and days differ"] = 0.033
-    race_sd_per_doubling: Annotated[float, "share of time", "chosen: some have speed, and some stamina"] = 0.015
-    effort_sd: Annotated[float, "share of time", "chosen with the back-test in view"] = 0.049
+    race_sd_per_doubling: Annotated[float, "share of time", "chosen: some have speed, and some stamina"] = 0.018
+    effort_sd: Annotated[float, "share of time", "chosen with the back-test in view"] = 0.052
     trend_sd: Annotated[float, "share of time", "chosen: economy and the trend's level both vary"] = 0.09
