@@ -22,13 +22,14 @@ from wearable_vo2.sports import SPORTS
 Values = dict[str, Any]
 
 TRAINED_HR_REST_BPM = 55.0
-# Less would fit athletes better, but would blur the differences between them.
-TRAINED_INDEX_WEIGHT = 0.7
+# Less would fit athletes better, but would blur the differences between them and damp a newcomer's first change.
+TRAINED_INDEX_WEIGHT = {"running": 0.75, "cycling": 0.65, "walking": 0.75}
 # Where no ordinary people were tested. The ramps give about 0.5. On foot the cost of the work is surer than at the
 # few watts that an unfit person holds, and running is surer than walking, which is further from the maximum.
-GENERAL_INDEX_WEIGHT = {"running": 0.7, "cycling": 0.6, "walking": 0.6}
+GENERAL_INDEX_WEIGHT = {"running": 0.8, "cycling": 0.6, "walking": 0.6}
 # Of the age factor's slope. The old walk less economically, which works against it; running shows none in Dublin.
 AGE_FACTOR_SHARE = {"running": 0.0, "cycling": 1.0, "walking": 0.5}
+AGE_SLOPE_SD = 0.002  # log index a year: how far ordinary people's own tests may be expected to differ from that
 # Wiecha et al. 2023, means of 5,260 endurance athletes: age, BMI, and VO2max on foot and on a cycle.
 WIECHA = {"male": (35.04, 23.95, 54.10, 51.92), "female": (32.25, 21.64, 48.79, 49.05)}
 _ASSUMED = Assumptions()
@@ -43,6 +44,8 @@ def fit(lab: Lab) -> Values:
         # The index is fitted on the first cohort that has the sport.
         stages = next((cohort for cohort in (trained, ordinary) if len(cohort)), None)
         index = _fit_index(sport, _walks_at_prior(lab.nhanes, at_rest) if stages is None else stages, at_rest)
+        if len(ordinary):
+            index["per_year"] = _fit_age_slope(sport, index, ordinary, at_rest)
         exercise[sport] = index | _fit_populations(sport, index, submaximal(trained), ordinary, fitted)
     # Who trains is a matter of the person, and the ramps' error is the only one measured in ordinary people.
     exercise["walking"]["trained"] = exercise["running"]["trained"] | {
@@ -167,6 +170,17 @@ def _fit_index(sport: str, every_stage: pd.DataFrame, at_rest: Coefficients) -> 
     }
 
 
+def _fit_age_slope(sport: str, index: Values, ordinary: pd.DataFrame, at_rest: Coefficients) -> float:
+    """The tests' own slope and Åstrand's, averaged by their precisions: the tests are few, and end at 50."""
+    tests = _tests(sport, ordinary, index["scale"], index["per_effort"])
+    prior = _by_sex(tests, lambda _, body: level.log_general_prior(body, at_rest), at_rest)
+    terms, measured = np.column_stack([tests.log_index - prior, tests.age]), np.log(tests.vo2max) - prior
+    line = LinearRegression().fit(terms, measured)
+    index_weight, per_year = line.coef_
+    precision = len(tests) * tests.age.var() * index_weight**2 / (measured - line.predict(terms)).var()
+    return float(np.average([per_year / index_weight, index["per_year"]], weights=[precision, AGE_SLOPE_SD**-2]))
+
+
 def _fit_populations(
     sport: str, index: Values, trained: pd.DataFrame, ordinary: pd.DataFrame, fitted: Values
 ) -> Values:
@@ -211,5 +225,5 @@ def _unfitted_populations(sport: str, at_rest: Coefficients) -> Values:
     }
     return {
         "general": {"male": 0, "female": 0, "index_weight": GENERAL_INDEX_WEIGHT[sport], "log_sd": at_rest.body.log_sd},
-        "trained": above | {"index_weight": TRAINED_INDEX_WEIGHT, "log_sd": at_rest.body.log_sd},
+        "trained": above | {"index_weight": TRAINED_INDEX_WEIGHT[sport], "log_sd": at_rest.body.log_sd},
     }

@@ -6,6 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from wearable_vo2 import InputError, Method, Person, Stage, predict
+from wearable_vo2.research.predict import predict_rows
 
 RUNNER = Person("male", 30, 70, 180, hr_max_bpm=190, hr_rest_bpm=55)
 RUN = Stage(hr_bpm=156.25, speed_kmh=12)  # 75 % of the reserve
@@ -30,8 +31,8 @@ def width(prediction):
 
 def test_a_run_gives_the_value_worked_out_by_hand():
     index, prior = 1.3561 * 40, math.exp(3.8341)
-    general = index**0.7 * (prior * math.exp(-0.0038 * (55 - 71.5364))) ** 0.3
-    trained = index**0.7 * (prior * math.exp(0.3996)) ** 0.3
+    general = index**0.8 * (prior * math.exp(-0.0038 * (55 - 71.5364))) ** 0.2
+    trained = index**0.75 * (prior * math.exp(0.3996)) ** 0.25
     odds = (index / 45) ** 12 * (prior / 40) ** -4
     assert predict(RUNNER, [RUN]).vo2max == pytest.approx(
         general * (trained / general) ** (odds / (1 + odds)), abs=0.01
@@ -157,6 +158,20 @@ def test_input_unlike_the_cohorts_is_flagged(person, flagged):
     assert predict(RUNNER, [RUN]).flags == ()
     flag = predict(person, [RUN]).flags[0]
     assert (flag.code, flag.field) == ("untested", flagged)
+
+
+def test_a_pulse_a_little_over_the_stated_maximum_becomes_the_maximum():
+    stages = [RUN, Stage(198, speed_kmh=17)]
+    passed, known = predict(RUNNER, stages), predict(RUNNER._replace(hr_max_bpm=198), stages)
+    assert (passed.vo2max, passed.flags[0].code) == (known.vo2max, "maximum_raised")
+    assert width(passed) > width(known)
+
+
+def test_a_test_on_a_blunted_pulse_gets_a_value_with_a_wide_range():
+    test = {"sex": "male", "age": 78, "weight_kg": 80, "hr_rest": 78, "power_w": 50}
+    blunted, usual = predict_rows([test | {"hr_max": 104, "hr": 97.5}, test | {"hr_max": 158, "hr": 138}]).rows
+    assert (blunted.vo2max, blunted.unusual) == (usual.vo2max, True)
+    assert width(blunted) > 1.2 * width(usual)
 
 
 def test_a_walk_before_a_run_is_left_out_and_said_to_be():

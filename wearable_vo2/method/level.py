@@ -10,7 +10,7 @@ FILE = Path(__file__).with_name("level.json")
 
 _ILLINOIS = "least squares on the Illinois tests (Larsen et al.)"
 _NHANES = "NHANES 1999-2004, whose VO2max is itself estimated"
-_AGE_FACTOR = "the part of Åstrand's age factor that maximum heart rate does not explain"
+_AGE_FACTOR = "Åstrand's age factor, less what maximum heart rate explains"
 
 
 class BodyCoefficients(NamedTuple):
@@ -43,7 +43,7 @@ class Population(NamedTuple):
 class ExerciseCoefficients(NamedTuple):
     per_effort: Annotated[float, "log cost for each unit of root reserve", "within each Dublin test; walking: NHANES"]
     scale: Annotated[float, "VO2max over the cost at 75 % of reserve", "unbiased on the Dublin tests; walking: NHANES"]
-    per_year: Annotated[float, "log index a year", f"cycling: {_AGE_FACTOR}; walking: half of it"]
+    per_year: Annotated[float, "log index a year", f"{_AGE_FACTOR}: with the ramps in cycling, half in walking"]
     usual_reserve: Annotated[float, "of heart-rate reserve", "mean of the same tests"]
     assumed_rest_shortfall: Annotated[float, "log index", "what assuming an athlete's resting pulse costs others"]
     general: Population
@@ -88,6 +88,8 @@ class StageRules(NamedTuple):
     walking_per_grade: Annotated[float, "of the level cost, for each unit of rise over run", "ACSM"] = 18.0
     cheapest_walk: Annotated[float, "of the level cost, downhill", "chosen: ACSM's equation is for climbing"] = 0.75
     lowest_reserve: Annotated[float, "of heart-rate reserve", "chosen: for want of a harder stage"] = 0.2
+    narrowest_reserve_bpm: Annotated[float, "bpm", "chosen: what is left on heart-rate-lowering medication"] = 15.0
+    most_over_maximum_bpm: Annotated[float, "bpm", "chosen: a stated maximum may be this much too low"] = 15.0
 
 
 class Tested(NamedTuple):
@@ -96,6 +98,7 @@ class Tested(NamedTuple):
     age_years: Annotated[tuple[float, float], "years", "Jackson et al. 1990 and FRIEND 2022"] = (18.0, 85.0)
     bmi: Annotated[tuple[float, float], "kg/m²", "the Illinois tests"] = (17.0, 42.0)
     hr_rest_bpm: Annotated[tuple[float, float], "bpm", "NHANES 1999-2004"] = (38.0, 100.0)
+    hr_reserve_bpm: Annotated[float, "bpm", "chosen: a little under the narrowest in the tests with stages"] = 50.0
     vo2max: Annotated[tuple[float, float], "ml/kg/min", "the tests with exercise stages"] = (20.0, 88.0)
     running_grade_pct: Annotated[float, "%", "chosen: the running tests were level"] = 6.0
 

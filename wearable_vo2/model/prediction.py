@@ -11,7 +11,7 @@ from wearable_vo2.errors import Flag, InputError
 from wearable_vo2.facts import Sex
 from wearable_vo2.measures import HR_MAX, HR_REST, VO2MAX, Measure, check_heart_rate_limits
 from wearable_vo2.method import Method
-from wearable_vo2.method.level import Assumptions
+from wearable_vo2.method.level import Coefficients
 from wearable_vo2.model import level
 from wearable_vo2.model.index import log_index, oxygen_cost, reserve_used
 from wearable_vo2.profile_values import stated_facts
@@ -69,15 +69,24 @@ def predict(
 def predict_checked(person: Person, stages: Sequence[Stage], sport: str | None, method: Method) -> Prediction:
     """For values that are each known to be possible, as a table's are."""
     fitted, body = method.level, _body_of(person)
-    hr_max_bpm, hr_max_sd_bpm = _hr_max_and_sd(person, stages, fitted.assumed)
+    hr_max_bpm, hr_max_sd_bpm = _hr_max_and_sd(person, stages, fitted)
     hr_rest_bpm = person.hr_rest_bpm or fitted.assumed.hr_rest_bpm
-    check_heart_rate_limits(hr_rest_bpm, hr_max_bpm)
+    reserve_bpm = hr_max_bpm - hr_rest_bpm
+    if reserve_bpm < fitted.stages.narrowest_reserve_bpm:
+        check_heart_rate_limits(hr_rest_bpm, hr_max_bpm)
     efforts, flags = _usable_efforts(_efforts(person, stages, sport, hr_max_bpm, hr_rest_bpm, method), method)
+    if person.hr_max_bpm and hr_max_bpm > person.hr_max_bpm:
+        text = f"a stage reached {hr_max_bpm:g} bpm, which is taken as the maximum in place of {person.hr_max_bpm:g}"
+        flags.append(Flag(text, "maximum_raised", "hr_max_bpm"))
     if not efforts:
         basis = "body measures" if person.hr_rest_bpm is None else "resting heart rate"
         values = level.with_range(float(level.log_vo2max_at_rest(body, fitted)), level.log_sd_at_rest(body, fitted))
         return Prediction(*values, basis, (*flags, *level.untested(body, fitted)))
 
+    if reserve_bpm < fitted.tested.hr_reserve_bpm:
+        text = f"a heart-rate reserve of {reserve_bpm:.0f} bpm is narrower than any that the model was fitted on"
+        flags.append(Flag(text, level.UNTESTED, "hr_max_bpm"))
+        hr_max_sd_bpm = max(hr_max_sd_bpm, fitted.assumed.hr_max_sd_bpm)
     sport = efforts[0].sport.name
     exercise = fitted.exercise[sport]
     index = fmean([log_index(each.cost, each.reserve, exercise.scale, exercise.per_effort) for each in efforts])
@@ -85,7 +94,7 @@ def predict_checked(person: Person, stages: Sequence[Stage], sport: str | None, 
         raise InputError(f"the stages imply a VO2max of {math.exp(index):.0f}, which nobody has; check their units")
     too_easy_by = max(method.faults.lowest_reserve - fmean([effort.reserve for effort in efforts]), 0)
     log_sd = math.hypot(
-        level.log_sd_from_exercise(sport, index, body, hr_max_bpm - hr_rest_bpm, hr_max_sd_bpm, fitted),
+        level.log_sd_from_exercise(sport, index, body, reserve_bpm, hr_max_sd_bpm, fitted),
         fitted.widening.sd_per_reserve * too_easy_by,
     )
     vo2max, low, high = level.with_range(float(level.log_vo2max(sport, index, body, fitted)), log_sd)
@@ -112,12 +121,15 @@ def _body_of(person: Person) -> level.Body:
     return level.Body(person.sex, person.age_years, bmi, person.hr_rest_bpm, person.training_h_per_week)
 
 
-def _hr_max_and_sd(person: Person, stages: Sequence[Stage], assumed: Assumptions) -> tuple[float, float]:
-    if person.hr_max_bpm:
-        return person.hr_max_bpm, 0.0
+def _hr_max_and_sd(person: Person, stages: Sequence[Stage], fitted: Coefficients) -> tuple[float, float]:
+    """A maximum is at least what a stage reached. One that was passed is known no better than from age."""
+    assumed, reached_bpm = fitted.assumed, max((stage.hr_bpm for stage in stages), default=0)
+    if stated_bpm := person.hr_max_bpm:
+        if reached_bpm > stated_bpm + fitted.stages.most_over_maximum_bpm:
+            raise InputError(f"a stage's heart rate of {reached_bpm:g} is above the maximum of {stated_bpm:g}")
+        return (reached_bpm, assumed.hr_max_sd_bpm) if reached_bpm > stated_bpm else (stated_bpm, 0.0)
     age_sd_bpm = 0 if person.age_years else assumed.hr_max_per_year * assumed.age_sd_years
-    highest_bpm = max([assumed.hr_max_bpm(person.age_years), *(stage.hr_bpm for stage in stages)])
-    return highest_bpm, math.hypot(assumed.hr_max_sd_bpm, age_sd_bpm)
+    return max(assumed.hr_max_bpm(person.age_years), reached_bpm), math.hypot(assumed.hr_max_sd_bpm, age_sd_bpm)
 
 
 def _efforts(
@@ -130,8 +142,6 @@ def _efforts(
     efforts = []
     for stage in stages:
         reserve = reserve_used(stage.hr_bpm, hr_max_bpm, hr_rest_bpm)
-        if reserve > method.faults.highest_reserve:
-            raise InputError(f"a stage's heart rate of {stage.hr_bpm:g} is above the maximum of {hr_max_bpm:g}")
         sport, work = _work_of(stage, person, rules.fastest_walk_kmh if is_walked else rules.slowest_run_kmh, method)
         efforts.append(_Effort(stage, sport, oxygen_cost(sport, work), reserve))
     if len({effort.sport.by_power for effort in efforts}) > 1:

@@ -26,7 +26,7 @@ class ShippedModel(Formula):
     """The level that the trend uses, applied to what a table says of one test."""
 
     name = SHIPPED
-    title = "wearable-vo2's own model, from the table alone"
+    title = "wearable-vo2's own model"
     inputs = ("sport", "sex", *_PERSON_COLUMNS, STAGES)
 
     def __init__(self, method: Method | None = None) -> None:
