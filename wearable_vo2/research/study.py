@@ -76,7 +76,7 @@ class TrendModel(Formula):
         reserve_bpm = record.number("hr_reserve") or hr_max_bpm - fitted.assumed.hr_rest_bpm
         log_sd = math.hypot(
             level.log_sd_from_exercise(sport, long_run, body, reserve_bpm, record.number("hr_max_sd") or 0, fitted),
-            self.method.errors.field_sd,
+            self.method.sports.named(sport).field_sd,
             (record.number("precision") or math.inf) ** -0.5,
         )
         return _estimate(
