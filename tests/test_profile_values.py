@@ -3,6 +3,7 @@ from datetime import date
 
 import pytest
 
+from tests.exports import strava_export, zipped
 from wearable_vo2.errors import InputError
 from wearable_vo2.facts import Facts
 from wearable_vo2.home.profile_file import load_settings
@@ -45,6 +46,12 @@ def test_a_bare_option_is_in_the_profiles_units(run, tmp_path):
         return json.loads(run("sessions", tmp_path, "--weight", weight, "--format", "json").stdout)[0]["vo2max"]
 
     assert vo2max("200") == vo2max("200 lb") != vo2max("200 kg")
+
+
+@pytest.mark.parametrize(("typed", "used"), [("165", "165 lb"), ("70", "154.3 lb"), ("100kg", "220.5 lb")])
+def test_a_bare_weight_follows_an_imperial_export_where_it_can_be_pounds(run, tmp_path, typed, used):
+    (export := tmp_path / "export.zip").write_bytes(zipped(strava_export([0], "150 lb")))
+    assert f"weight {used} (given)" in run("trend", export, "--weight", typed, "--format", "csv").stderr
 
 
 def test_a_time_zone_may_be_a_city_and_a_near_miss_is_pointed_out(run, home):
