@@ -179,9 +179,10 @@ def test_zones_agree_with_daniels_table():
 
 @settings(max_examples=30, derandomize=True, deadline=None)
 @given(st.lists(st.tuples(st.integers(0, 900), st.integers(3, 90), st.floats(0.3, 8)), min_size=1, max_size=6))
-def test_any_history_gives_longer_times_for_longer_races_or_none(runs):
+def test_any_history_gives_slower_paces_for_longer_races_or_none(runs):
     times = race_times(analysis_of([run(*each) for each in runs]))
-    assert [time.time_s for time in times] == sorted(time.time_s for time in times)
+    paces = [time.time_s / time.distance_m for time in times]
+    assert paces == sorted(paces)
     assert all(600 < time.fastest_s < time.time_s < time.slowest_s for time in times)
 
 

@@ -30,6 +30,7 @@ TRAINING_WEEKS = 12
 
 _SHORTEST_M, _LONGEST_M = 800, 50_000  # Daniels' formula knows neither sprints nor ultras
 _WALKING_VDOT = 10  # a stretch with long stops in it says nothing of racing
+_CENTRAL_M = 10000
 _SAME_DISTANCE = 0.05
 _Z_80 = 1.2816
 _NEAR_BEST = 0.04  # an effort so near the best is as good, give or take a course and a day
@@ -157,7 +158,7 @@ class RaceForm:
 
     def zones(self) -> list[Zone]:
         """Daniels' paces at the VDOT of the 10 km time. Shares of VO2max are taken as those of heart-rate reserve."""
-        vdot, profile = math.exp(self._level(10000).log_vdot), self._analysis.profile
+        vdot, profile = math.exp(self._level(_CENTRAL_M).log_vdot), self._analysis.profile
         has_pulse = any(session.summary and session.summary.mean_hr_bpm for session in self._analysis.sessions)
         has_pulse |= profile.hr_max_bpm.origin.is_stated
         rest_bpm, max_bpm = profile.reserve_hr_rest_bpm, profile.hr_max_bpm.on(self.day)
@@ -183,7 +184,7 @@ class RaceForm:
             old = self._from_races(self._entered, distance_m)
             hard.append(old._replace(log_sd=max(old.log_sd, rules.effort_sd)))
         if len(values):
-            headroom = self._headroom(efforts, values)
+            headroom = self._headroom(distance_m)
             level = self._from_effort(efforts, 0, values[0], distance_m, min(headroom, rules.most_headroom))
             if hard or headroom <= rules.most_headroom:
                 hard.append(level)
@@ -233,12 +234,14 @@ class RaceForm:
         log_sd = math.hypot(self._rules.effort_sd, self._lost_in_breaks(efforts.day)[at])
         return _Level(float(value + self._rules.headroom_share * headroom), log_sd, Basis.EFFORT, effort)
 
-    def _headroom(self, efforts: Efforts, values: Series) -> float:
+    def _headroom(self, distance_m: float) -> float:
         """How far below all-out the best effort was: the least that the pulse, the other runs and the trend suggest.
 
         A wrist sensor reads low on hard days, so the highest pulse among the best efforts is the one believed.
+        The longer distances share one answer, or a 10 km could come out at a faster pace than a 5 km.
         """
         rules = self._rules
+        efforts, values = self._ranked(_CENTRAL_M if distance_m >= rules.shortest_m else distance_m)
         highest = np.fmax.reduce(efforts.racing_pulse[values >= values[0] - _NEAR_BEST], initial=0)
         by_pulse = -math.log(highest) if highest else rules.headroom_without_pulse
         by_pace = math.log(rules.racing_over_training * efforts.usual_score[0] / efforts.score[0])
