@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from wearable_vo2 import Method, Person, Stage, predict
+from wearable_vo2 import InputError, Method, Person, Stage, predict
 from wearable_vo2.research.calculator import calculate
 from wearable_vo2.research.predict import predict_rows
 from wearable_vo2.research.predictors import find_predictor, predictor_choices
@@ -52,6 +52,15 @@ def test_a_dataframe_gives_what_the_file_gives(run, table):
     frame = predict(pd.read_csv(table))
     assert list(frame) == list(written)
     pd.testing.assert_frame_equal(frame[["vo2max", "low", "high"]], written[["vo2max", "low", "high"]])
+
+
+def test_a_dataframes_result_joins_onto_it():
+    tests = pd.DataFrame({"sex": ["male", "female"], "age": [30, 70]}, index=[7, 3])
+    assert tests.assign(estimate=predict(tests).vo2max).estimate.is_monotonic_decreasing
+    stages = tests.loc[[7, 7, 3]].assign(id=[11, 11, 12], speed_kmh=[10, 12, 7], hr=[140, 155, 130])
+    assert stages.merge(predict(stages), on="id").id.tolist() == [11, 11, 12]
+    with pytest.raises(InputError, match="not a Series"):
+        predict(tests.iloc[0])
 
 
 def test_a_method_file_is_used(csv_of, table, tmp_path):

@@ -96,6 +96,11 @@ def test_a_test_with_no_trend_is_named_and_stops_no_other(tests):
     assert reasons["e"] == "too few sessions: 0 runs counted in the 42 days up to the test"
 
 
+def test_a_value_of_one_test_does_not_reach_another(tests):
+    blank = tests.head(2).assign(hr_max=[None, 205])
+    assert figures(validate(blank[::-1], "trend")).bias == figures(validate(blank, "trend")).bias
+
+
 def test_one_row_of_a_person_is_enough_to_name_their_workouts(tests):
     both = tests.head(2)
     assert figures(validate(both.assign(workouts=[both.workouts[0], None]), "trend")).n == 2
@@ -135,6 +140,10 @@ def test_few_people_move_the_level_only_part_of_the_way():
     assert many["running"].offset == pytest.approx(math.log(1.2), abs=0.005)
     assert many["running"].trained.log_sd < 0.5 * few["running"].trained.log_sd
     assert many["cycling"] == Method().level.exercise["cycling"]
+
+
+def test_the_card_says_how_far_the_lab_is_and_how_far_the_level_follows():
+    assert "the lab reads +20.0% from the trend, which moves by +19." in refit(rows(100, 0.2, noise=0)).card
 
 
 def test_a_refit_on_noise_alone_claims_nothing():

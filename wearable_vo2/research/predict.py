@@ -1,6 +1,7 @@
 """A predictor applied to a table: the rows that `predict` writes."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple, overload
 
@@ -67,9 +68,21 @@ def predict(
         raise InputError("a table holds its own stages and sports", field="stages")
     import pandas as pd
 
-    rows = predict_table(read_table(person, columns), find_predictor(model, home, method)).rows
-    types = {"vo2max": "float", "low": "float", "high": "float", "unusual": "boolean"}
-    return pd.DataFrame(rows, columns=list(PredictedRow._fields)).astype(types)
+    if not isinstance(person, pd.DataFrame | str | PathLike):
+        raise InputError(f"predict takes a Person, a DataFrame or a path, not a {type(person).__name__}")
+    table = read_table(person, columns)
+    frame = pd.DataFrame(predict_table(table, find_predictor(model, home, method)).rows)
+    frame = frame.astype({"vo2max": "float", "low": "float", "high": "float", "unusual": "boolean"})
+    id_title = (columns or {}).get("id", "id")
+    return _keyed_like(person, frame, table, id_title) if isinstance(person, pd.DataFrame) else frame
+
+
+def _keyed_like(given: "DataFrame", frame: "DataFrame", table: Table, id_title: str) -> "DataFrame":
+    """With the given ids as they were typed, and the given index where each row is a test, so that the two join."""
+    if list(given.columns).count(id_title) == 1:
+        frame["id"] = given[id_title].iloc[[record.row - 1 for record in table.records]].array
+    is_aligned = len(frame) == len(given) and "id" not in given.index.names  # which would name the id twice
+    return frame.set_axis(given.index) if is_aligned else frame
 
 
 def predict_file(

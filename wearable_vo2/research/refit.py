@@ -5,7 +5,6 @@ four coefficients move, by ridge regression: each has a normal prior around its 
 """
 
 import os
-from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
@@ -70,7 +69,7 @@ class _Study:
     """The tests, and how each estimate answers each coefficient, which is very nearly in a straight line."""
 
     def __init__(self, records: Sequence[Record], people: Integers, start: Method) -> None:
-        self.start, self.people = start, people
+        self.records, self.people, self.start = records, people, start
         self.sports = np.array([record.text("sport") for record in records])
         self.measured = np.log(measured(records))
         self.estimated, self.log_sd = _log_estimates(records, start)
@@ -165,9 +164,14 @@ def _card(cohorts: Sequence[Cohort], study: _Study, held_out: Series, refitted: 
         f"VO2max ran from {vo2max.min():.0f} to {vo2max.max():.0f} ml/kg/min, with a mean of {vo2max.mean():.1f}.",
         *[f"Tests given more than once, which count once: {repeated:,}."] * bool(repeated),
     ]
-    for sport, tests in sorted(Counter(study.sports.tolist()).items()):
-        shift = refitted.level.exercise[sport].offset - study.start.level.exercise[sport].offset
-        lines.append(f"{sport.capitalize()}: the level moves by {np.expm1(shift):+z.1%} (n = {tests:,}).")
+    shifts = _log_estimates(study.records, refitted)[0] - study.estimated
+    for sport in sorted(set(study.sports)):
+        own = study.sports == sport
+        shift, gap = (np.expm1(each[own].mean()) for each in (shifts, study.measured - study.estimated))
+        lines.append(
+            f"{sport.capitalize()}: the lab reads {gap:+z.1%} from the trend, which moves by {shift:+z.1%} "
+            f"(people: {len(set(study.people[own])):,})."
+        )
     for name, errors in (("Refitted, on people left out of the fit", after), (rival.capitalize(), before)):
         lines.append(f"{name}: RMSE {(errors**2).mean() ** 0.5:.2f}, bias {errors.mean():+z.2f}.")
     return "\n".join([*lines, verdict])
