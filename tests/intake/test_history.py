@@ -47,7 +47,15 @@ def test_what_another_sync_also_brought_stays(tmp_path, home):
     assert days_in(home) == {1, 30}
 
 
-def test_a_sync_that_fails_or_adds_nothing_is_no_part_of_the_history(tmp_path):
+def test_workouts_that_were_synced_again_outlast_their_first_sync(tmp_path, home):
+    sync([write(tmp_path / "all", fits([0, 1, 2]))])
+    assert sync([write(tmp_path / "watch", fits([2]))]).number == 2
+    assert preview(None, restores=False).effect.is_nothing
+    switch(1, restores=False)
+    assert days_in(home) == {2}
+
+
+def test_a_sync_that_fails_or_repeats_one_is_no_part_of_the_history(tmp_path):
     sync([source := write(tmp_path / "runs", fits([0]))])
     assert sync([source]).number is None
     with pytest.raises(InputError):
@@ -79,7 +87,7 @@ def test_what_counts_is_what_the_counted_syncs_brought(tmp_path_factory, steps):
         before = set().union(*(brought[place] for place in counted))
         if isinstance(step, frozenset):
             assert sync([write(tmp_path_factory.mktemp("in"), fits(step, minutes=3))], home).new == len(step - before)
-            if step - before:
+            if step not in [brought[place] for place in counted]:
                 counted.add(len(brought))
                 brought.append(step)
         elif brought:

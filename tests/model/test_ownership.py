@@ -42,8 +42,29 @@ def test_one_of_two_people_is_reported_and_the_others_files_are_named(tmp_path, 
     analysis = analyse(folder)
     assert (reported(analysis), analysis.profile.height_cm.values) == (6, (168,))
     assert not any(session.duplicate_of for session in analysis.sessions)
-    (note,) = (note for note in analysis.notes if "someone else's" in note)
-    assert ("4 workouts" in note, "2-0.fit" in note, str(tmp_path.parent) in note) == (True, True, False)
+    assert (f"{folder / '2-0.fit'}" in analysis.file_notes[0], "4 of the workouts" in analysis.cautions[0]) == (
+        True,
+        True,
+    )
+
+
+def test_a_report_says_nothing_of_the_other_person_or_their_files(tmp_path, run):
+    folder = write(tmp_path / "family", {"ann": runs(range(6), HER), "bob": runs(range(4), HIM, 2, 8)})
+    assert "bob" in run("report", folder, "-o", tmp_path / "report.html").stderr
+    page = (tmp_path / "report.html").read_text()
+    assert [text in page for text in ("4 of the workouts are left out", "bob/", "186 cm")] == [True, False, False]
+
+
+@pytest.mark.parametrize(
+    ("other", "folder"),
+    [(HIM, "own"), (HER | {"age_years": 50, "height_cm": 179}, "own"), (HER | {"age_years": 42}, "hers")],
+    ids=["a man", "an older and taller woman", "an older one whose files are kept apart"],
+)
+def test_people_whose_periods_follow_one_another_are_told_apart(tmp_path, other, folder):
+    write(tmp_path / "own", runs(range(6), HER))
+    write(tmp_path / folder, runs(range(30, 34), other, 2))
+    assert reported(analyse(tmp_path)) == 6
+    assert [held.workouts for held in sync(tmp_path).held] == [4]
 
 
 def test_a_new_watch_that_was_never_set_up_is_reported_but_a_sync_asks(tmp_path):
@@ -64,7 +85,7 @@ def test_a_small_difference_tells_once_two_watches_are_used_in_the_same_weeks(tm
 
 
 def test_a_real_runner_with_four_watches_and_a_wrong_age_for_months_is_one_person(shared_data, home):
-    logbook = collect([shared_data / "long/a07"], home)
+    logbook = collect([shared_data / "long/a07", shared_data / "athletes/a07"], home)
     assert len(people_in(logbook.digests, logbook.entries)) == 1
 
 
@@ -89,15 +110,21 @@ def test_files_that_say_nothing_are_parted_by_being_in_two_places_at_once(tmp_pa
         ({}, 2),
         ({"weight_kg": 41}, 2),
         ({"height_cm": 180}, 2),
-        ({"sex": "male"}, 2),
         ({"age_years": 45, "weight_kg": 70}, 1),
     ],
-    ids=["a new watch", "and 20 kg less", "and a wrong height", "and a wrong sex", "a corrected age"],
+    ids=["a new watch", "and 20 kg less", "and a wrong height", "a corrected age"],
 )
 def test_one_change_is_still_one_person(tmp_path, change, serial):
     write(tmp_path, {"before": runs(range(4), HER), "after": runs(range(5, 8), HER | change, serial)})
     assert reported(analyse(tmp_path)) == 7
     assert [sync([tmp_path / name]).new for name in ("before", "after")] == [4, 3]
+
+
+@pytest.mark.parametrize("slip", [{"sex": "male"}, {"age_years": 45}])
+def test_one_slip_on_a_new_watch_splits_no_folder_but_is_named(tmp_path, slip):
+    write(tmp_path, runs(range(4), HER) | runs(range(8, 11), HER | slip, 2))
+    analysis = analyse(tmp_path)
+    assert (reported(analysis), "may be someone else" in " ".join(analysis.notes), sync(tmp_path).new) == (7, True, 7)
 
 
 SAVED = Settings(
@@ -139,6 +166,10 @@ def test_sync_holds_a_strangers_files_back_until_they_are_confirmed(tmp_path, ho
     assert len(summaries(collect([], home))) == 3
     run("sync", "--restore", 3)
     assert (reported(analyse()), sync([write(tmp_path / "more", runs([9], HIM, 2))]).new) == (7, 1)
+
+
+def test_settings_stand_in_for_the_saved_profile_in_a_sync(tmp_path):
+    assert len(sync(write(tmp_path, runs([0], HIM)), settings=SAVED).held) == 1
 
 
 def test_a_first_sync_is_held_against_the_saved_profile(tmp_path, run):

@@ -39,7 +39,7 @@ class Switch(NamedTuple):
 
 
 def sync_history(home: str | Path | None = None) -> list[Sync]:
-    """Each sync that changed anything, the oldest first."""
+    """The oldest first."""
     return load_synced(home_folder(home)).syncs
 
 

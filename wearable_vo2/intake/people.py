@@ -1,7 +1,7 @@
 """Telling people apart by all that their files say.
 
 Files are grouped by their export or, outside one, by the device and the profile that they name. A group is another
-person once the evidence for that, less the evidence against, comes to 2. No single slip in a watch's settings does.
+person once the evidence for that, less the evidence against, comes to 2. No single slip in one watch's settings does.
 """
 
 from collections import Counter
@@ -12,6 +12,7 @@ from typing import NamedTuple
 from wearable_vo2.facts import Facts
 from wearable_vo2.intake.duplicates import CLOCK_SET_UNIX_S, SAME_PULSE_BPM, is_serial
 from wearable_vo2.intake.logbook import Digest, LogEntry, facts_in, shown_name
+from wearable_vo2.measures import KG_PER_LB
 from wearable_vo2.quality.summary import Summary
 
 _ENOUGH = 2
@@ -25,6 +26,7 @@ _FEWEST_CLASHES = 2  # one may be a wrong clock
 _FEWEST_SHARED_WEEKS = 4
 _WEEKS_OF_A_CHANGE = 2  # those in which it began and ended
 _WEEK_S = 7 * 86400
+_FACTORY_HEIGHTS_CM, _FACTORY_WEIGHTS_KG = (160, 178), (59, 76)
 
 
 class Signature(NamedTuple):
@@ -50,7 +52,7 @@ class Traits(NamedTuple):
 class Person(NamedTuple):
     digests: list[Digest]
     difference: str  # from the first person, in words
-    doubt: str = ""  # how some of their files differ, which only a new watch's wrong settings could explain
+    doubt: str = ""  # how some of their files differ, which only a watch's wrong settings could explain
 
     @property
     def workouts(self) -> int:
@@ -182,7 +184,7 @@ def _place(group: _Group, people: list[_Group], can_ask: bool) -> None:
     possible = [other.person for other in twins if other.person]
     possible = possible or [person for person in people if sum(evidence[person].values()) < _ENOUGH]
     if not possible:
-        group.why = _in_words(evidence[people[0]]) if people else ""
+        group.why = "; ".join(words for words, weight in evidence[people[0]].items() if weight > 0) if people else ""
         group.person = group
         people.append(group)
         return
@@ -191,13 +193,9 @@ def _place(group: _Group, people: list[_Group], can_ask: bool) -> None:
         return -sum(differences(group.traits, person.traits).values()), _nearness(group, person)
 
     person = max(possible, key=fit) if possible[1:] else possible[0]
-    if not twins and sum((strict := _evidence(group, person, can_ask=True)).values()) >= _ENOUGH:
-        person.doubt = _in_words(strict)
+    if not (twins or group.devices & person.devices):
+        person.doubt = person.doubt or contradiction(group.traits, person.traits)
     person.take_in(group)
-
-
-def _in_words(evidence: dict[str, int]) -> str:
-    return "; ".join(words for words, weight in evidence.items() if weight > 0)
 
 
 def _evidence(group: _Group, person: _Group, can_ask: bool) -> dict[str, int]:
@@ -211,13 +209,27 @@ def _evidence(group: _Group, person: _Group, can_ask: bool) -> dict[str, int]:
     if shared := group.devices & person.devices:
         found["the same watch"] = -2 if any(is_serial(watch_id) for _, watch_id in shared) else 0
     weeks = len(group.weeks & person.weeks)
+    follows = not clashes and weeks <= min(_WEEKS_OF_A_CHANGE, max(len(group.weeks) - 1, 0))
+    kept_together = bool(group.folders & person.folders) or not (group.weeks and person.weeks)
     if group.devices and person.devices and not shared and weeks >= _FEWEST_SHARED_WEEKS:
         found["another watch in the same weeks"] = 1
-    elif not (can_ask or clashes) and weeks <= min(_WEEKS_OF_A_CHANGE, len(group.weeks) - 1):
-        found["one follows the other"] = -2
-    elif _same_build(group.traits, person.traits) or (shared and weeks <= _WEEKS_OF_A_CHANGE):
-        found["a setting that was changed"] = -1
+    elif follows and not can_ask and (_was_never_set(group.traits) or _was_never_set(person.traits)):
+        found["a watch that was never set up"] = -3
+    elif (shared and weeks <= _WEEKS_OF_A_CHANGE) or (
+        follows and kept_together and (not can_ask or _same_build(group.traits, person.traits))
+    ):
+        found["one wrong setting"] = -1
     return found
+
+
+def _was_never_set(traits: Traits) -> bool:
+    """A factory's profile is of middling size, and its weight is a round number of kg or lb that never changes."""
+    if not (traits.height_cm and traits.weights_kg):
+        return False
+    least_kg, most_kg = traits.weights_kg
+    is_round = any(abs(least_kg - step_kg * round(least_kg / step_kg)) < 0.1 for step_kg in (5, 10 * KG_PER_LB))
+    is_middling = _FACTORY_HEIGHTS_CM[0] <= traits.height_cm <= _FACTORY_HEIGHTS_CM[1]
+    return is_round and is_middling and _FACTORY_WEIGHTS_KG[0] <= least_kg == most_kg <= _FACTORY_WEIGHTS_KG[1]
 
 
 def _same_build(one: Traits, other: Traits) -> bool:

@@ -25,6 +25,7 @@ from wearable_vo2.intake.people import Person, is_alike, people_in, signature
 from wearable_vo2.method import Method
 from wearable_vo2.progress import Progress, silently
 from wearable_vo2.saving import write_atomically
+from wearable_vo2.settings import Settings
 from wearable_vo2.sources.apple import STORED_AS_ARRAYS
 from wearable_vo2.sources.archives import unpacked
 from wearable_vo2.sources.layout import vendor_named
@@ -41,7 +42,7 @@ class SyncResult(NamedTuple):
     skipped: int  # files that should have held a workout and did not
     new_facts: int  # profile values from beside the workouts, such as a day's weight
     notes: list[str]
-    number: int | None = None  # in the history; None if it changed nothing
+    number: int | None = None  # in the history; None if it only repeats a sync that counts
     held: Sequence[Sync] = ()  # what seems to be other people's: stored, but not counted until it is restored
     skipped_files: Sequence[str] = ()  # each with its cause
 
@@ -52,12 +53,14 @@ def sync(
     progress: Progress = silently,
     *,
     beside: Paths = (),
+    settings: Settings | None = None,
     uploaded_as: Mapping[str, str] | None = None,
 ) -> SyncResult:
     """Take in whatever these files, folders and archives hold that the home does not. Nothing is ever deleted.
 
-    The workouts at `beside` are the athlete's already. `uploaded_as` gives the names that the user knows the paths by.
-    Raises InputError if they hold neither a workout nor a fact, or if the home cannot be written; it is then as it was.
+    The workouts at `beside` are the athlete's already, and `settings` stand in for their saved profile. `uploaded_as`
+    gives the names that the user knows the paths by. Raises InputError if they hold neither a workout nor a fact, or if
+    the home cannot be written; it is then as it was.
     """
     folder, paths = home_folder(home), [paths] if isinstance(paths, str | os.PathLike) else list(paths)
     load_synced(folder)  # a damaged index is better refused before the work than after it
@@ -70,9 +73,11 @@ def sync(
         if not any(digest.recording or digest.facts for digest in digests):
             raise InputError("; ".join(notes) or "no workout found", "no_workout")
         own = digests_of(survey(beside, folder)[0], progress) if beside else []
+        with suppress(InputError):  # a slip in the profile need not stop a sync
+            settings = settings or load_settings(folder)
         with changing(folder, progress) as synced:
             arrival = _Arrival(synced, own, _Names(paths, uploaded_as), progress)
-            arrival.take_in(list(zip(sources, digests, strict=True)))
+            arrival.take_in(list(zip(sources, digests, strict=True)), settings.facts if settings else ())
     added = arrival.added or Sync(0, "counted")
     skipped = [f"{entry.file}: {entry.problem}" for entry in entries if not entry.summary] + arrival.failures
     known = len(entries) - added.workouts - len(skipped) - arrival.held_workouts
@@ -107,9 +112,9 @@ class _Arrival:
         self.held_workouts = 0
         self.failures: list[str] = []
 
-    def take_in(self, arrived: Sequence[tuple[Source, Digest]]) -> None:
+    def take_in(self, arrived: Sequence[tuple[Source, Digest]], profile: Sequence[Facts]) -> None:
         before = self._synced
-        own, *strangers = self._people([digest for _, digest in arrived])
+        own, *strangers = self._people([digest for _, digest in arrived], profile)
         for person in [own, *strangers]:
             theirs = set(map(id, person.digests))
             if brought := [(source, digest) for source, digest in arrived if id(digest) in theirs]:
@@ -120,12 +125,10 @@ class _Arrival:
         if self._synced != before:
             save_synced(self._synced)
 
-    def _people(self, arrived: Sequence[Digest]) -> list[Person]:
+    def _people(self, arrived: Sequence[Digest], profile: Sequence[Facts]) -> list[Person]:
         """The athlete first: whoever the home and the saved profile describe, or else has the most workouts."""
         export = self._synced.export
-        saved = Digest("", export, [], [])
-        with suppress(InputError):  # a slip in the profile need not stop a sync
-            saved.facts.extend(load_settings(self._synced.home).facts)
+        saved = Digest("", export, [], list(profile))
         own = [_as_part_of(export, digest) for digest in [*self._before, *self._beside, saved]]
         # More of what was once confirmed needs no second confirmation.
         seen = {each for digest in own if digest.recording and not (each := signature(digest)).folder}
@@ -142,8 +145,11 @@ class _Arrival:
         # Without the lost files that were just stored again, the home had fewer than its index says.
         lost = {digest.file for digest in self._before if digest.entries and not digest.recording}
         found_again = sum(not after.source(file).problem for file in after.counted_files() if file.name in lost)
-        if not gain.is_nothing or _settled(after) != _settled(before):
-            self.added = _described(after.syncs[-1], gain)
+        # One that adds nothing is kept too, so that what it brought outlasts an earlier sync that is taken back.
+        sync = after.syncs[-1]
+        is_another = (sync.files or sync.facts) and not _repeated(sync, before)
+        if is_another or not gain.is_nothing or _settled(after) != _settled(before):
+            self.added = _described(sync, gain)
             self._synced = after.with_changed(self.added)
         if found_again:
             added = self.added or Sync(0, "counted")
@@ -154,9 +160,9 @@ class _Arrival:
         after = self._with_sync(brought, person.difference)
         alone = effect(after._replace(syncs=after.syncs[-1:]), after._replace(syncs=[]), self._progress)
         held = _described(after.syncs[-1], alone)._replace(state="held back")
-        alike = [s for s in before.syncs if (s.state, s.files, s.facts) == (held.state, held.files, held.facts)]
-        self._synced = before if alike else after.with_changed(held)
-        self.held.append(alike[0] if alike else held)
+        earlier = _repeated(held, before)
+        self._synced = before if earlier else after.with_changed(held)
+        self.held.append(earlier or held)
         self.held_workouts += person.workouts
 
     def _with_sync(self, brought: Sequence[tuple[Source, Digest]], doubt: str) -> Synced:
@@ -219,6 +225,11 @@ def _as_part_of(export: str, digest: Digest) -> Digest:
 
 def _has_any(person: Person) -> bool:
     return any(digest.recording or digest.facts for digest in person.digests)
+
+
+def _repeated(sync: Sync, synced: Synced) -> Sync | None:
+    """The one that brought the very same, and stands as this one would."""
+    return next((s for s in synced.syncs if (s.state, s.files, s.facts) == (sync.state, sync.files, sync.facts)), None)
 
 
 def _described(sync: Sync, gain: Effect) -> Sync:

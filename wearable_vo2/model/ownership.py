@@ -7,6 +7,7 @@ from wearable_vo2.errors import Flag
 from wearable_vo2.facts import Facts
 from wearable_vo2.intake import Logbook, shown_name
 from wearable_vo2.intake.collection import logbook_from
+from wearable_vo2.intake.logbook import Digest, facts_in
 from wearable_vo2.intake.people import Person, Traits, contradiction, differences, people_in, traits_of
 from wearable_vo2.settings import Settings
 from wearable_vo2.sources.source import local_day
@@ -26,7 +27,15 @@ def one_person(
     notes: list[str] = []
     doubt = people[-1].difference or people[0].doubt
     if len(people) > 1 and not synced:
-        logbook, notes, doubt = _chosen(logbook, people, settings, stated)
+        person, file_notes = _chosen(people, settings, stated)
+        logbook, doubt = logbook_from(person.digests)._replace(notes=logbook.notes + file_notes), person.doubt
+        # This one reaches the report, so it says nothing of the others or of where their files are.
+        if others := sum(each.workouts for each in people) - person.workouts:
+            text = (
+                f"{others:,} of the workouts {'is' if others == 1 else 'are'} left out as someone else's. "
+                "Give their files alone for their trend; if they are yours, sync them all and confirm it."
+            )
+            notes.append(Flag(text, "someone_elses_files"))
     if doubt:
         text = f"Some of these files may be someone else's ({doubt}). If so, leave them out or take back their sync."
         notes.append(Flag(text, "several_people"))
@@ -38,49 +47,38 @@ def is_someone_else(files: Sequence[Facts], own: Sequence[Facts]) -> bool:
     return bool(contradiction(traits_of(files), traits_of(own)))
 
 
-def _chosen(
-    logbook: Logbook, people: Sequence[Person], settings: Settings, stated: Facts
-) -> tuple[Logbook, list[str], str]:
-    logbooks = [logbook_from(person.digests) for person in people]
+def _chosen(people: Sequence[Person], settings: Settings, stated: Facts) -> tuple[Person, list[str]]:
+    """The person to report on, and a note on the files of each of the others."""
     saved = traits_of(settings.facts)
+    traits = [traits_of(facts_in(person.digests)) for person in people]
 
     def misfit(place: int) -> tuple[bool, int, bool, int]:
-        traits = traits_of(logbooks[place].facts)
-        against_stated = sum(differences(traits, _stated_traits(stated, logbooks[place])).values())
-        return not people[place].workouts, against_stated, bool(contradiction(traits, saved)), -people[place].workouts
+        person, own = people[place], traits[place]
+        against_stated = sum(differences(own, _stated_traits(stated, person.digests)).values())
+        return not person.workouts, against_stated, bool(contradiction(own, saved)), -person.workouts
 
     chosen, *others = sorted(range(len(people)), key=misfit)
-    own = traits_of(logbooks[chosen].facts)
-    notes = [
-        _left_out(people[place], traits_of(logbooks[place].facts), own, people[max(place, chosen)].difference)
+    return people[chosen], [
+        _left_out(people[place], contradiction(traits[place], traits[chosen]) or people[max(place, chosen)].difference)
         for place in others
         if people[place].workouts
     ]
-    return (
-        logbooks[chosen]._replace(notes=logbook.notes),
-        [Flag(note, "someone_elses_files") for note in notes],
-        people[chosen].doubt,
-    )
 
 
-def _left_out(person: Person, theirs: Traits, own: Traits, otherwise_why: str) -> str:
+def _left_out(person: Person, why: str) -> str:
     files = list(dict.fromkeys(digest.export or digest.file for digest in person.digests if digest.recording))
-    names = ["/".join(shown_name(file).replace("\\", "/").strip("/").split("/")[-2:]) for file in files]
-    more = f" and {len(names) - _MOST_FILES_NAMED:,} more" * (len(names) > _MOST_FILES_NAMED)
-    why = "; ".join(differences(theirs, own)) or otherwise_why
-    workouts = "1 workout is" if person.workouts == 1 else f"{person.workouts:,} workouts are"
-    return (
-        f"{workouts} left out as someone else's ({why}): {', '.join(names[:_MOST_FILES_NAMED])}{more}. "
-        "Give those files alone for their trend; if they are yours, sync them all and confirm it."
-    )
+    more = f" and {len(files) - _MOST_FILES_NAMED:,} more files" * (len(files) > _MOST_FILES_NAMED)
+    names = shown_name(", ".join(files[:_MOST_FILES_NAMED]))
+    return Flag(f"{names}{more}: someone else's ({why})", "someone_elses_files")
 
 
 def _applicable(settings: Settings, logbook: Logbook, stated: Facts, synced: bool) -> tuple[Settings, list[str]]:
     if not settings.facts:
         return settings, []
-    saved = traits_of(settings.facts, _last_day(logbook))
+    saved = traits_of(settings.facts, _last_day(logbook.digests))
     nobodys = Settings(time_zone=settings.time_zone, units=settings.units, units_are_chosen=settings.units_are_chosen)
-    if found := contradiction(_stated_traits(Facts(sex=stated.sex, age_years=stated.age_years), logbook), saved):
+    given = _stated_traits(Facts(sex=stated.sex, age_years=stated.age_years), logbook.digests)
+    if found := contradiction(given, saved):
         if synced:  # these are about the workouts, whoever did them
             nobodys = nobodys._replace(excluded_days=settings.excluded_days, workout_choices=settings.workout_choices)
         text = f"The given values describe someone else ({found}), so the saved profile and its tests are not applied."
@@ -100,11 +98,11 @@ def _applicable(settings: Settings, logbook: Logbook, stated: Facts, synced: boo
     return nobodys, [Flag(text, "profile_not_applied")]
 
 
-def _stated_traits(stated: Facts, logbook: Logbook) -> Traits:
-    return traits_of([stated], _last_day(logbook) if stated.age_years else None)
+def _stated_traits(stated: Facts, digests: Sequence[Digest]) -> Traits:
+    return traits_of([stated], _last_day(digests) if stated.age_years else None)
 
 
-def _last_day(logbook: Logbook) -> date:
+def _last_day(digests: Sequence[Digest]) -> date:
     """An age that has no date is the one at the last workout."""
-    start_unix_s = max((entry.summary.start_unix_s for entry in logbook.entries if entry.summary), default=None)
-    return date.today() if start_unix_s is None else min(local_day(start_unix_s, 0), date.today())
+    starts_unix_s = [entry.summary.start_unix_s for digest in digests for entry in digest.entries if entry.summary]
+    return min(local_day(max(starts_unix_s), 0), date.today()) if starts_unix_s else date.today()

@@ -12,7 +12,7 @@ def origin(sync: Sync) -> str:
 
 
 def added(sync: Sync) -> str:
-    return _contents(sync.workouts, sync.first_day, sync.last_day, sync.new_facts) or "copies or corrections"
+    return _contents(sync.workouts, sync.first_day, sync.last_day, sync.new_facts) or "no new workout"
 
 
 def held_back(sync: Sync) -> str:

@@ -135,7 +135,9 @@ def _rows(content: bytes) -> Iterator[list[str]]:
     if len(content) > MAX_TEXT_BYTES:
         raise UnreadableError(f"larger than the limit of {MAX_TEXT_BYTES // 10**6} MB for an export's table")
     # Only the header is sure to have no free text in it, so the encoding and the separator are judged there.
-    text = str(from_bytes(content, steps=1, chunk_size=64, threshold=1, cp_isolation=_ENCODINGS).best() or "")
+    if (decoded := from_bytes(content, steps=1, chunk_size=64, threshold=1, cp_isolation=_ENCODINGS).best()) is None:
+        raise UnreadableError("not text")
+    text = str(decoded)
     header = re.search(r"(?m)^(?:.*?[,;\t|]){2}.*", text[:20_000])
     try:
         delimiter = csv.Sniffer().sniff(header[0], ",;\t|").delimiter if header else ","

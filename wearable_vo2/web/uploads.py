@@ -18,6 +18,7 @@ from python_multipart.exceptions import FormParserError
 from python_multipart.multipart import MultipartParser, parse_options_header
 
 from wearable_vo2.errors import InputError
+from wearable_vo2.home.profile_file import load_settings
 from wearable_vo2.intake import shown_name
 from wearable_vo2.intake.syncing import SyncResult, sync
 from wearable_vo2.progress import Progress
@@ -94,8 +95,9 @@ class Upload:
 def start_sync(site: Site, upload: Upload) -> Job[SyncResult]:
     def work(progress: Progress) -> SyncResult:
         try:
-            names = upload.finish()
-            result = sync(list(names), site.home, progress, beside=site.athlete.paths, uploaded_as=names)
+            names, athlete = upload.finish(), site.athlete
+            settings = athlete.over_the_roster(load_settings(site.home)) if athlete.member else None
+            result = sync(list(names), site.home, progress, beside=athlete.paths, settings=settings, uploaded_as=names)
         except InputError as error:
             if isinstance(error, OSError):
                 raise

@@ -41,7 +41,7 @@ class Uploaded(BaseModel):
     new_facts: int = Field(description="Profile values found beside the workouts, such as a day's weight.")
     notes: list[str]
     skipped_files: list[str] = Field(description="Each with its cause.")
-    number: int | None = Field(description="In the history of syncs; null if it changed nothing.")
+    number: int | None = Field(description="In the history of syncs; null if it only repeats one.")
     held: list[SyncRecord] = Field(description="What seems to be someone else's, and counts only once it is restored.")
 
 
@@ -65,7 +65,7 @@ async def upload(site: CurrentSite, request: Request) -> Uploaded:
 
 @router.get("/syncs")
 def syncs(site: CurrentSite) -> list[SyncRecord]:
-    """Each sync and upload that changed anything, the oldest first."""
+    """Each sync and upload, the oldest first."""
     return [SyncRecord(**sync._asdict()) for sync in sync_history(site.home)]
 
 
