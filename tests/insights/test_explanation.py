@@ -44,7 +44,7 @@ def test_a_new_watch_is_among_the_reasons_while_it_replaces_the_old_and_is_marke
     newer = [run(number, hr_bpm=(138, 142), watch="Coros Pace 3") for number in range(62, 130, 2)]
     analysis = analysis_of([*steady_runs(60, watch="Garmin Forerunner 235"), *newer])
     said = {number: " ".join(causes(explained(analysis, number).steps[0], analysis)) for number in (60, 70, 120)}
-    assert re.search(r"Since 3 Mar 2024: a new watch \(Coros Pace 3\). It reads [\d.]+% higher", said[70])
+    assert re.search(r"Since 3 Mar 2024: a new watch \(Coros Pace 3\). It makes you look [\d.]+% fitter", said[70])
     assert "watch" not in said[60] + said[120]
     assert [shape.x0 for shape in analysis.plot().layout.shapes] == [day(62)]
 
@@ -91,3 +91,10 @@ def test_an_analysis_is_explained_without_reading_it_again():
     session = analysis.sessions[1]
     for named in (session, session.file, session.start, day(2), "3 Jan 2024", pd.Timestamp("2024-01-03")):
         assert [each.session for each in explain(named, analysis).sessions] == [session]
+
+
+def test_an_explanation_has_a_short_repr_and_says_when_until_hides_its_day():
+    analysis = analysis_of(steady_runs())
+    assert len(repr(explain_day(analysis, day(40)))) < 200
+    with pytest.raises(InputError, match="as it was on 2024-01-31"):
+        explain_day(analysis.revised(until=day(30)), day(40))

@@ -63,6 +63,16 @@ def test_a_real_change_is_set_beside_the_training_of_the_time(shown):
     assert "your running fell from 38 to 11 km a week" in shown(analysis_of([*steady_runs(42, minutes=60), *less]))
 
 
+@both_views
+@pytest.mark.parametrize(("last", "is_named"), [(120, True), (240, False)], ids=["compared across", "long before"])
+def test_a_new_watch_is_named_with_its_offset_while_a_comparison_spans_it(shown, last, is_named):
+    old = [run(number, watch="Garmin Fenix 5") for number in range(0, 60, 2)]
+    new = [run(number, hr_bpm=(138, 142), watch="Coros Pace 3") for number in range(60, last, 2)]
+    first_screen = shown(analysis_of([*old, *new])).split("<section id=")[0]
+    said = r"Since 1 Mar 2024: a new watch \(Coros Pace 3\). It makes you look 1?\d.\d% fitter"
+    assert bool(re.search(said, first_screen)) == is_named
+
+
 def walks(days, speed_mps=1.7, **fields):
     return [run(number, speed_mps=speed_mps, hr_bpm=(122, 124), sport="walking", **fields) for number in days]
 

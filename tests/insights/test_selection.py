@@ -27,7 +27,14 @@ def sessions():
         ({"first": "2024-01-03"}, [3, 4]),
         ({"last": "2024-01-01"}, [1]),
         ({"sport": "Running"}, [1, 2]),
+        ({"date": "2024"}, [1, 2, 3, 4]),
+        ({"date": "2024-01"}, [1, 2, 3, 4]),
+        ({"date": "2023-12"}, []),
         ({"sport": "ride"}, [3]),
+        ({"sport": "bike"}, [3]),
+        ({"sport": "hike"}, []),
+        ({"verdict": "rejected"}, [2, 4]),
+        ({"verdict": "Counts"}, [1, 3]),
         ({"sport": "open water"}, [4]),
         ({"verdict": "counted"}, [1, 3]),
         ({"verdict": "Not counted"}, [2, 4]),
@@ -41,6 +48,11 @@ def sessions():
 )
 def test_a_session_must_meet_every_field(sessions, typed, days):
     assert [session.start.day for session in SessionFilter.parse(typed).select(sessions)] == days
+
+
+def test_a_field_that_alone_matches_nothing_says_what_there_is(sessions):
+    hints = SessionFilter(sport="rowing", device="coros").hints(sessions)
+    assert list(hints) == ["The sport may be: cycling; open water; running."]
 
 
 def test_every_offered_choice_finds_something(sessions):

@@ -8,7 +8,7 @@ import click
 
 from wearable_vo2.cli.feedback import note, progress_bar
 from wearable_vo2.cli.missing_profile import with_missing_asked
-from wearable_vo2.cli.options import format_option
+from wearable_vo2.cli.options import format_option, in_the_exports_units
 from wearable_vo2.cli.page_file import PAGE_PATH, check_one_form, save_page
 from wearable_vo2.cli.workout_options import Request, filter_options, tell_notes, workout_options
 from wearable_vo2.report.tabular import Format, write_json, write_rows
@@ -39,7 +39,7 @@ def sessions_command(
     tell_notes(analysis, needs_profile=False)
     sessions = chosen.select(analysis.sessions)
     if not sessions:
-        note(f"No workout matches {chosen.in_words}.")
+        note(" ".join([f"No workout matches {chosen.in_words}.", *chosen.hints(analysis.sessions)]))
     if output_format != "table":
         rows = map(results.session_row, newest_page(sessions, page).items)
         write_rows(results.SESSION_COLUMNS, rows, output_format, sys.stdout)
@@ -50,8 +50,9 @@ def sessions_command(
         print_sessions(analysis, sessions, page or (1 if is_paged else None), sys.stdout)
     if not any(session.summary for session in analysis.sessions):
         sys.exit(1)
-    sys.stdout.flush()
-    note(results.profile_sentence(analysis))
+    if sessions:
+        sys.stdout.flush()
+        note(results.profile_sentence(analysis))
 
 
 @click.command("explain")
@@ -74,7 +75,7 @@ def explain_command(request: Request, workout: str, output_format: Format, outpu
         workout, request = start, request._replace(paths=request.paths[1:])
     with progress_bar() as progress:
         explanation = explain(workout, request.paths, progress=progress, **request.keywords)
-    analysis = with_missing_asked(explanation.analysis)
+    analysis = with_missing_asked(in_the_exports_units(explanation.analysis))
     if analysis is not explanation.analysis:
         explanation = explain(workout, analysis)
     tell_notes(analysis, needs_profile=False)

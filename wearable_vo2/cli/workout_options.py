@@ -39,7 +39,7 @@ _OPTIONS = [
 ]
 _PASSED_ON = ("min_sessions", "home", "method", "until", "since")
 _FILTERS = {
-    "date": ("DAYS", "Only this day, or FIRST..LAST."),
+    "date": ("DAYS", "Only this day, month or year, or FIRST..LAST."),
     "sport": ("SPORT", "Only this sport."),
     "verdict": ("TEXT", "Only those counted, 'not counted' or skipped, or with this in their reason."),
     "device": ("TEXT", "Only those whose watch or sensor has this in its name."),

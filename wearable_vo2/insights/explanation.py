@@ -61,6 +61,9 @@ class Explanation(NamedTuple):
     sessions: list[ExplainedSession]
     steps: list[TrendStep]
 
+    def __repr__(self) -> str:
+        return f"<Explanation of {self.day}: {[explained.session for explained in self.sessions]}>"
+
 
 def explain_sessions(analysis: Analysis, sessions: Sequence[Session]) -> Explanation:
     """One workout, or the legs of one file."""
@@ -78,6 +81,8 @@ def explain_day(analysis: Analysis, day: date) -> Explanation:
     if not sessions and not steps:
         days = [session.start.date() for session in analysis.sessions if session.start]
         record = f": the workouts run from {days[0]} to {days[-1]}" if days else ""
+        if analysis.until and day > analysis.until:
+            record = f", since the result stands as it was on {analysis.until}"
         raise InputError(f"there is no workout or trend on {day}{record}")
     active = [moved for moved in steps if moved.after.sessions or moved.left] or steps
     return Explanation(analysis, day, _explained(analysis, sessions), active)

@@ -2,10 +2,10 @@
 
 import math
 from collections.abc import Sequence
-from datetime import date
+from datetime import date, timedelta
 from typing import NamedTuple
 
-from wearable_vo2.analysis import Analysis, Change, TrendDay
+from wearable_vo2.analysis import Analysis, Change, SensorChange, TrendDay
 from wearable_vo2.settings import LabTest
 from wearable_vo2.sports import SPORTS
 
@@ -29,6 +29,7 @@ class Headline(NamedTuple):
     changes: dict[str, Change | None]  # by period; empty where newer sessions disagree, as they are then old news
     lab_tests: Sequence[LabTest]  # those that set its level
     may_be_weather: Change | None  # the shortest real change that heat was not taken out of
+    sensor_change: SensorChange | None  # the last among the sessions that are shown or compared
     newer: NewerSessions | None
     defers_to: str = ""  # the sport that measures the same thing with better evidence
 
@@ -55,6 +56,9 @@ def _headline(analysis: Analysis, day: TrendDay) -> Headline:
         for change in by_period.values()
         if change and change.is_real and not all(_allows_for_heat(analysis, end) for end in (change.since, day))
     )
+    oldest = min([day.date, *(change.since.date for change in by_period.values() if change)])
+    first = analysis.made_on(day.sport, oldest) - timedelta(analysis.method.window_days)
+    sensor_changes = [each for each in analysis.sensor_changes if each.sport == day.sport and first < each.day]
     return Headline(
         day=day,
         made_on=analysis.made_on(day.sport, day.date),
@@ -62,6 +66,7 @@ def _headline(analysis: Analysis, day: TrendDay) -> Headline:
         changes=by_period,
         lab_tests=analysis.lab_tests(day.sport),
         may_be_weather=next(uncorrected, None),
+        sensor_change=next(reversed(sensor_changes), None),
         newer=newer,
     )
 

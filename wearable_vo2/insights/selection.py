@@ -1,6 +1,8 @@
 """Choosing among a long history's sessions: one filter for listing, excluding and including, and pages."""
 
-from collections.abc import Mapping, Sequence
+import calendar
+import re
+from collections.abc import Iterator, Mapping, Sequence
 from datetime import date
 from pathlib import PurePath
 from typing import TYPE_CHECKING, NamedTuple
@@ -14,6 +16,15 @@ if TYPE_CHECKING:
 
 COUNTED, NOT_COUNTED, SKIPPED = "counted", "not counted", "skipped"
 PAGE_SIZE = 50
+
+_OTHER_NAMES = {"cycling": "bikes biking bicycle cycle riding", "running": "jogging"}
+_OTHER_VERDICTS = {
+    "counts": COUNTED,
+    "qualifies": COUNTED,
+    "uncounted": NOT_COUNTED,
+    "not-counted": NOT_COUNTED,
+    "rejected": NOT_COUNTED,
+}
 
 
 class SessionFilter(NamedTuple):
@@ -33,7 +44,7 @@ class SessionFilter(NamedTuple):
         first = last = None
         try:
             if text := texts[field := "date"]:
-                first, last = parse_days(text)
+                first, last = _parse_period(text)
             if text := texts[field := "first"]:
                 first = parse_day(text)
             if text := texts[field := "last"]:
@@ -50,6 +61,12 @@ class SessionFilter(NamedTuple):
         days = [f"{word} {day}" for word, day in (("from", self.first), ("to", self.last)) if day]
         texts = [f"{field} “{text}”" for field, text in self._asdict().items() if text and isinstance(text, str)]
         return ", ".join(filter(None, [" ".join(days), *texts]))
+
+    def hints(self, sessions: Sequence["Session"]) -> Iterator[str]:
+        """For each field that alone matches nothing, what there is to choose from."""
+        for field, values in choices(sessions).items():
+            if values and not SessionFilter.parse({field: getattr(self, field)}).select(sessions):
+                yield f"The {field} may be: {'; '.join(values)}."
 
     def _matches(self, session: "Session") -> bool:
         summary, day = session.summary, session.start and session.start.date()
@@ -102,15 +119,26 @@ def devices(session: "Session") -> list[str]:
     return list(filter(None, (summary.watch, summary.hr_sensor, summary.power_meter))) if summary else []
 
 
+def _parse_period(text: str) -> tuple[date, date]:
+    """A year, a month such as `2025-03`, or days."""
+    if not (match := re.fullmatch(r"([12]\d{3})(?:[-/](0?[1-9]|1[0-2]))?", text)):
+        return parse_days(text)
+    year, first_month, last_month = int(match[1]), int(match[2] or 1), int(match[2] or 12)
+    return date(year, first_month, 1), date(year, last_month, calendar.monthrange(year, last_month)[1])
+
+
 def _sport_names(session: "Session") -> list[str]:
     """Its own name first, and then what else people call it."""
     if session.summary is None:
         return []
     sport = session.summary.sport
-    return [sport, SPORTS[sport].nouns] if sport in SPORTS else [sport.replace("_", " ")]
+    if sport not in SPORTS:
+        return [sport.replace("_", " ")]
+    return [sport, SPORTS[sport].nouns, _OTHER_NAMES.get(sport, ""), "hikes hiking" * session.summary.hike]
 
 
 def _has_verdict(session: "Session", verdict: str) -> bool:
+    verdict = _OTHER_VERDICTS.get(verdict, verdict)
     groups = {
         COUNTED: session.qualifies,
         NOT_COUNTED: bool(session.summary) and not session.qualifies,

@@ -116,8 +116,7 @@ def _causes(moved: TrendStep, analysis: Analysis) -> Iterator[str]:
         yield f"Entered: {_in_brief(session)}."
     for session in moved.left:
         yield f"Left, now {words.window(analysis.method.window_days)} old or more: {_in_brief(session)}."
-    for change in moved.sensor_changes:
-        yield f"Since {words.day(change.day)}: {change.words}. {words.sensor_offset(change)}."
+    yield from map(words.sensor_change, moved.sensor_changes)
     for before, after in moved.profile_changes:
         was, now = value_in_words(before, analysis), value_in_words(after, analysis)
         if was != now:

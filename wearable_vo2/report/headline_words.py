@@ -32,8 +32,10 @@ def basis(headline: Headline, analysis: Analysis) -> str:
         return said
     if day.date < analysis.last_day:
         return f"{said} A firm value takes {method.min_sessions}."
-    aged = "Some have aged out since, so a" if day.sessions < headline.sessions else "A"
-    return f"{said} {aged} firm value needs {method.min_sessions - day.sessions} more."
+    needed = f"firm value needs {method.min_sessions - day.sessions} more."
+    if day.sessions < headline.sessions:
+        return f"{said} With {headline.sessions - day.sessions} of them now too old, a {needed}"
+    return f"{said} A {needed}"
 
 
 def calibration(headline: Headline) -> str:
@@ -55,12 +57,14 @@ def comparison(change: Change) -> str:
 
 
 def reasons_for_change(headline: Headline, analysis: Analysis) -> Iterator[str]:
-    """What coincides with the shortest real change that anything does, and whether the weather could."""
+    """What coincides with the shortest real change that anything does, and what a sensor or the weather could do."""
     sport, display = headline.day.sport, words.Display.of(analysis.settings.units)
     for change in headline.changes.values():
         if why := why_changed(analysis.whole, sport, change, display):
             yield why
             break
+    if sensor := headline.sensor_change:
+        yield words.sensor_change(sensor)
     if change := headline.may_be_weather:
         way, cause = ("fall", "heat") if change.difference < 0 else ("rise", "cooler weather")
         since = words.day(change.since.date)
@@ -76,9 +80,15 @@ def second_opinion(headline: Headline) -> str:
 
 
 def why_no_value(analysis: Analysis, sport: str) -> str:
-    """Most walks are too easy, so it also says what kind would count, unless the advice does."""
+    """Most walks are too easy, so it also says what kind would count, unless the advice does.
+
+    That is all that a runner with a value needs to know of them.
+    """
     why, effort = _shortfall(analysis.whole, sport), enough_effort(sport, analysis)
-    return f"{why} {effort}" if SPORTS[sport].is_walk and effort not in best_advice(analysis).why else why
+    if not SPORTS[sport].is_walk or effort in best_advice(analysis).why:
+        return why
+    has_better = any(SPORTS[other].on_foot and analysis.latest(other) for other in analysis.trends)
+    return effort if has_better else f"{why} {effort}"
 
 
 def _shortfall(analysis: Analysis, sport: str) -> str:

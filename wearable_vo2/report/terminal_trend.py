@@ -73,7 +73,8 @@ def _result(headline: Headline, analysis: Analysis, width: int, columns: int) ->
 def _evidence(headline: Headline, analysis: Analysis) -> Iterator[str]:
     day = headline.day
     own = tally(analysis.whole.sessions_of(day.sport))
-    yield f"The trend's own noise is ±{day.margin:.1f}."
+    if not any(headline.changes.values()):  # each of which gives its own
+        yield f"The trend's own noise is ±{day.margin:.1f}."
     yield say.basis(headline, analysis)
     yield f"In all, {own.counted:,} of {words.count(own.workouts, words.noun(day.sport))} counted."
     if own.rejected:

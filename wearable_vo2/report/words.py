@@ -139,5 +139,10 @@ def difference(amount: float, decimals: int = 1) -> str:
 
 
 def sensor_offset(change: SensorChange) -> str:
-    side = "higher" if change.reads > 0 else "lower"
-    return f"It reads {abs(change.reads):.1%} {side} (±{change.margin:.1%}), which is taken out"
+    """In terms of fitness, since a sensor that reads the pulse lower reads fitness higher."""
+    side = "fitter" if change.reads > 0 else "less fit"
+    return f"It makes you look {abs(change.reads):.1%} {side} (±{change.margin:.1%}), which is taken out"
+
+
+def sensor_change(change: SensorChange) -> str:
+    return f"Since {day(change.day)}: {change.words}. {sensor_offset(change)}."
