@@ -43,3 +43,8 @@ def shared_data():
 def run():
     """Call the command in this process. A traceback fails the test."""
     return lambda *args, **kwargs: CliRunner().invoke(main, list(map(str, args)), catch_exceptions=False, **kwargs)
+
+
+@pytest.fixture
+def season_folder():
+    return CHECKOUT / "fixtures/season"

@@ -40,6 +40,10 @@ def ride(number, minutes=60, power_w=200.0, **fields):
     return run(number, minutes, speed_mps=8.0, sport="cycling", power_w=power, **fields)
 
 
+def walk(number, minutes=40, speed_mps=1.6, hr_bpm=(128, 132), **fields):
+    return run(number, minutes, speed_mps, hr_bpm, sport="walking", **fields)
+
+
 def analysis_of(workouts, profile=PROFILE, saved=(), in_files=(), method=SHIPPED, **settings):
     entries = [LogEntry(f"{position}.fit", summarise(each, method.filters)) for position, each in enumerate(workouts)]
     logbook = Logbook(entries, list(in_files), [])

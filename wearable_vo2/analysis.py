@@ -116,9 +116,9 @@ class Analysis(NamedTuple):
 
     def changes(self, sport: str) -> dict[str, Change | None]:
         """The change up to the latest value, by period. None where the period began with no value."""
-        latest, window_days = self.latest(sport), self.method.window_days
+        latest = self.latest(sport)
         return {
-            period: change_over(self.models[sport], latest, days, window_days) if latest else None
+            period: change_over(self.models[sport], latest, days, self.method) if latest else None
             for period, days in PERIOD_DAYS.items()
         }
 

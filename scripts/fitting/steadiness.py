@@ -36,7 +36,7 @@ _PULSE_FAULTS: dict[str, Callable[[Series, Series, Series], Series]] = {
     "cadence lock": lambda s, bpm, steps: np.where((s > s[-1] / 3) & (steps > 140), steps + 2 * np.cos(s / 11), bpm),
     "dry strap": lambda s, bpm, _: np.where(s < 12 * 60, bpm + 30, bpm),
     "reads low": lambda s, bpm, _: np.where(s > s[-1] / 3, 0.75 * bpm, bpm),
-    "frozen": lambda s, bpm, _: np.where(s > 240, np.nanmean(bpm[s <= 240]), bpm),
+    "frozen": lambda s, bpm, _: np.where(s > 240, np.interp(240, s, bpm), bpm),
     "dropouts": lambda s, bpm, _: np.where(s % 120 > 75, np.nan, bpm),
 }
 FAULTS: dict[str, Callable[[Workout], Workout]] = {

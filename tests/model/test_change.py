@@ -16,7 +16,7 @@ def test_a_change_must_exceed_the_noise_of_both_values(speed_mps, verdict):
     change, latest = analysis.changes("running")["6 weeks"], analysis.latest("running")
     assert change.verdict == verdict
     assert change.difference == pytest.approx(change.since.value * (speed_mps / 3 - 1), abs=0.15)
-    assert change.noise == pytest.approx(math.hypot(change.since.margin, latest.margin), rel=0.02)
+    assert 1 <= change.noise / math.hypot(change.since.margin, latest.margin) < 1.4
 
 
 @pytest.mark.parametrize(("resumed", "since"), [(120, 35), (200, None)])
@@ -37,7 +37,7 @@ def test_after_a_break_changes_are_of_the_headlines_day():
 
 
 def test_a_few_odd_runs_after_a_break_are_neither_a_loss_nor_the_start_of_a_gain():
-    with_the_dog = [run(number, speed_mps=2.3) for number in (140, 143, 146, 149)]
+    with_the_dog = [run(number, speed_mps=2.3) for number in (140, 142, 144, 146, 148, 149)]
     so_far = analysis_of(steady_runs() + with_the_dog)
     odd, before = so_far.latest("running"), so_far.trends["running"][84]
     assert odd.value + odd.margin > 0.95 * before.value

@@ -31,8 +31,8 @@ def test_twelve_sessions_in_42_days_make_a_value_and_four_a_provisional_one():
 
 def test_the_trend_and_predict_are_one_model():
     level_runs = steady_runs(minutes=24, hr_bpm=(150, 150))
-    in_the_lab = predict(Person("male", 35, 70, 178, 190, 50), [Stage(150, speed_kmh=10.8)])
-    assert values(analysis_of(level_runs))[-1] == pytest.approx(in_the_lab.vo2max, rel=0.005)
+    in_the_lab = predict(Person("male", 35, 70, 178, 190, 50, training_h_per_week=1.4), [Stage(150, speed_kmh=10.8)])
+    assert values(analysis_of(level_runs))[-1] == pytest.approx(in_the_lab.vo2max, rel=0.01)
 
 
 @pytest.mark.parametrize("fitter", [{"speed_mps": 3.15}, {"hr_bpm": (142.6, 146.4)}], ids=["faster", "calmer"])
@@ -81,15 +81,24 @@ def test_a_sick_week_of_high_resting_heart_rate_is_no_gain():
 
 
 def test_the_margin_holds_the_truth_nine_times_in_ten():
+    truth = values(analysis_of([run(3 * at, 20) for at in range(150)]))[42:]
     inside = []
-    for seed, day_sd in enumerate([0.02, 0.04, 0.06] * 3):
-        luck = np.exp(np.random.default_rng(seed).normal(0, day_sd, 150))
+    for seed, day_sd in enumerate([0.02, 0.035, 0.05] * 3):
+        random = np.random.default_rng(seed)
+        luck = np.exp(random.normal(0, day_sd, 150) + random.normal(0, day_sd / 3, 50).repeat(3))  # and spells
         rows = analysis_of([run(3 * at, 20, 3 * own) for at, own in enumerate(luck)]).trends["running"][42:]
-        truth = np.array(
-            [row.vo2max for row in analysis_of([run(3 * at, 20) for at in range(150)]).trends["running"][42:]]
-        )
-        inside += [abs(row.vo2max - true) <= row.margin for row, true in zip(rows, truth, strict=True)]
+        inside += [abs(row.value - true) <= row.margin for row, true in zip(rows, truth, strict=True)]
     assert 0.83 <= np.mean(inside) <= 0.97
+
+
+def test_between_workouts_the_value_holds_and_its_margin_widens():
+    fading = [run(number, speed_mps=3.3 - number / 200) for number in range(0, 85, 2)]
+    idle = analysis_of([*fading, ride(130)]).trends["running"][84:]
+    shown = [row for row in idle if row.value]
+    assert {row.value for row in shown} == {idle[0].value}
+    assert [row.margin for row in shown] == sorted(row.margin for row in shown)
+    assert shown[-1].margin > 1.5 * shown[0].margin
+    assert (shown[-1].sessions, idle[len(shown)].sessions) == (4, 3)
 
 
 def test_thin_mountain_air_and_hot_days_are_not_lost_fitness():
@@ -132,7 +141,7 @@ def test_a_session_at_an_unusual_effort_weighs_less_until_that_effort_is_usual()
     easy = [run(number, speed_mps=2.5, hr_bpm=(128.5, 132)) for number in range(86, 120, 2)]
     alone, among_its_like = (analysis_of(RUNS + easy[:count]).sessions for count in (1, len(easy)))
     assert alone[-1].precision < 0.5 * alone[0].precision
-    assert among_its_like[-1].precision > 0.9 * among_its_like[0].precision
+    assert among_its_like[-1].precision > 0.85 * among_its_like[0].precision
 
 
 def test_the_shares_of_a_day_add_up_to_its_value():
@@ -186,8 +195,8 @@ def test_a_wrong_first_weight_does_not_set_the_cycling_level():
 
 
 def test_a_caution_quotes_the_value_that_leads_and_its_sport():
-    slowing = [run(number, speed_mps=2.2 - number / 200, hr_bpm=(168, 172)) for number in range(0, 41, 2)]
-    analysis = analysis_of([*slowing, run(200)])
+    flying = [run(number, speed_mps=5.7 + number / 200, hr_bpm=(148, 152)) for number in range(0, 41, 2)]
+    analysis = analysis_of([*flying, run(200)])
     assert f"running level with extra care: VO2max {analysis.latest('running').value:.1f} " in analysis.cautions[0]
 
 

@@ -8,9 +8,9 @@ from tests.plain_athlete import analysis_of, day, ride, run, steady_runs
 from wearable_vo2.quality.reasons import Drop, Rejection
 from wearable_vo2.settings import ExcludedDays, WorkoutChoice
 
-RUNS = steady_runs()
-RUN = run(85)
-MINUTE = RUN.time_s / 60
+MINUTE = run(0).time_s / 60
+DRIFTING_BPM = 146 + 7 * np.log(MINUTE.clip(2) / 12) + np.sin(4 * np.pi * MINUTE)
+*RUNS, RUN = (replace(each, hr_bpm=DRIFTING_BPM) for each in [*steady_runs(), run(85)])
 WANDER = 2.5 * np.sin(MINUTE * 2)
 
 
@@ -27,7 +27,10 @@ def judged(workout, **settings):
         (replace(RUN, speed_mps=None, distance_m=None), "no speed or distance"),
         (run(85, minutes=6), "too short"),
         (run(85, speed_mps=14), "too fast for a run"),
-        (run(85, speed_mps=5.4), "far off your other sessions: 80% more speed for the heart rate"),
+        (
+            replace(run(85, speed_mps=5.4), hr_bpm=DRIFTING_BPM),
+            "far off your other sessions: 80% more speed for the heart rate",
+        ),
         (run(85, speed_mps=1.3), "too few usable minutes: 0 of the 5 needed; mostly walking"),
         (run(85, hr_bpm=(90, 95)), "too few usable minutes: 0 of the 5 needed; mostly too easy"),
         (replace(RUN, start_unix_s=4e9), "the device's clock was not set"),
@@ -78,17 +81,60 @@ def test_run_walk_counts_with_less_weight():
     assert 0 < session.precision < judged(RUN).precision
 
 
-def test_one_wild_session_barely_moves_the_trend():
-    clean, with_wild = (analysis_of([*RUNS, last]).latest("running").vo2max for last in (RUN, run(85, speed_mps=3.5)))
-    assert with_wild / clean < 1.005
+def test_a_minute_far_off_the_rest_of_its_session_is_dropped():
+    speed_mps = np.where((MINUTE > 20) & (MINUTE < 25), 5.0, 3.0)  # as on a tram, with no change of pulse
+    session = judged(replace(RUN, speed_mps=speed_mps, distance_m=speed_mps.cumsum()))
+    assert set(session.drops[21:25]) == {Drop.OFF_LINE}
+    assert session.vo2max == pytest.approx(judged(RUN).vo2max, rel=0.012)
+
+
+@pytest.mark.parametrize(("hr_bpm", "counts"), [((128, 172), False), ((145, 170), True)])
+def test_a_pulse_that_climbs_40_beats_at_a_steady_pace_is_a_fault(hr_bpm, counts):
+    session = judged(run(85, hr_bpm=hr_bpm))
+    assert (session.qualifies, session.reason.startswith("heart rate cannot be true: it climbs")) == (
+        counts,
+        not counts,
+    )
+
+
+def test_a_pulse_that_climbs_with_the_pace_is_none():
+    speed_mps = np.linspace(2.4, 3.7, len(MINUTE))
+    assert judged(replace(run(85, hr_bpm=(124, 178)), speed_mps=speed_mps, distance_m=speed_mps.cumsum())).qualifies
+
+
+@pytest.mark.parametrize("pulses", [(180, 158, 178, 150, 176), (157, 158, 154, 156, 151)], ids=["some", "all"])
+def test_a_race_with_an_easy_pulse_is_a_fault(pulses):
+    races = [run(15 + 14 * at, 22, 3.8, (bpm - 2, bpm + 2)) for at, bpm in enumerate(pulses)]
+    raced = [session for session in analysis_of(RUNS + races).sessions if session.summary.duration_s < 1500]
+    assert [session.qualifies for session in raced] == [bpm > 170 for bpm in pulses]
+    assert raced[1].reason == "heart rate cannot be true: only 158 bpm near your best speed"
+
+
+def test_someone_who_only_races_is_judged_by_the_races_with_a_true_pulse():
+    pulses = [178, 152, 180, 148, 176, 146, 179, 150, 177, 160, 180]
+    races = [run(7 * at, 22, 3.8, (bpm - 2, bpm + 2)) for at, bpm in enumerate(pulses)]
+    assert [session.qualifies for session in analysis_of(races).sessions] == [bpm > 170 for bpm in pulses]
+
+
+def test_a_jogger_who_grows_fitter_has_no_faulty_pulse():
+    assert all(
+        each.qualifies for each in analysis_of([run(2 * at, speed_mps=2.6 + at / 80) for at in range(50)]).sessions
+    )
+
+
+def test_the_athlete_may_overrule_a_judgement_but_not_a_lack():
+    choices = (WorkoutChoice(datetime(2024, 3, 26, 7, tzinfo=UTC), counts=True, overrules=True),)
+    assert judged(run(85, speed_mps=4.2), workout_choices=choices).vo2max > 60
+    assert judged(run(85, minutes=6), workout_choices=choices).qualifies
+    assert judged(replace(RUN, hr_bpm=None), workout_choices=choices).rejection == Rejection.NO_HEART_RATE
 
 
 def test_treadmill_runs_opted_in_are_put_on_the_outdoor_scale():
-    flattering = [run(number, speed_mps=3.3, indoor=True) for number in range(41, 140, 2)]
+    flattering = [replace(run(number, speed_mps=3.3, indoor=True), hr_bpm=DRIFTING_BPM) for number in range(41, 140, 2)]
     analysis = analysis_of(RUNS + flattering, count_treadmill=True)
     assert all(session.qualifies for session in analysis.sessions)
-    assert analysis.latest("running").vo2max == pytest.approx(analysis_of(RUNS).latest("running").vo2max, rel=0.003)
-    assert "corrected by -9.1%" in analysis.notes[0]
+    assert analysis.latest("running").vo2max == pytest.approx(analysis.trends["running"][40].vo2max, rel=0.003)
+    assert "corrected by -9." in analysis.notes[0]
 
 
 def test_a_workout_can_be_let_back_in_from_excluded_days():

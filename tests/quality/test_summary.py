@@ -98,6 +98,31 @@ def test_distance_drawn_straight_between_laps_gives_way_to_recorded_speed():
     assert summarise(converted).segments["speed_mps"][[5, 25]] == pytest.approx([2.5, 3.5])
 
 
+@pytest.mark.parametrize("seconds", [1, 20, 45])
+def test_noisy_altitude_on_a_flat_jog_is_not_hills(seconds):
+    knots_s = np.arange(0, 1900, seconds)
+    altitude_m = np.interp(RUN.time_s, knots_s, np.random.default_rng(0).normal(100, 20, len(knots_s)))
+    noisy = summarise(replace(RUN, altitude_m=altitude_m)).segments
+    assert noisy["drop"][3:].tolist() == [Drop.KEPT] * 27
+    assert abs(noisy["grade"]).mean() < 0.03
+
+
+def test_short_real_hills_are_told_by_the_pace():
+    grade = 0.08 * np.sin(2 * np.pi * RUN.time_s / 140)
+    speed_mps = 3 - 6 * grade
+    hilly = summarise(at_speed(speed_mps, altitude_m=(grade * speed_mps).cumsum())).segments
+    assert hilly["grade"].max() > 0.045
+
+
+@pytest.mark.parametrize(("sport", "lag_s"), [("running", 35), ("cycling", 70)])
+def test_work_is_lagged_as_the_heart_lags(sport, lag_s):
+    step = during(10, 31, 1.0, 0.0)
+    work = summarise(at_speed(3 + step, sport=sport, power_w=200 + 100 * step)).segments["work"]
+    reached = (work[10:12] - work[9]) / (work[25] - work[9])
+    by_hand = [1 - lag_s / 60 * (np.exp(-first_s / lag_s) - np.exp(-(first_s + 60) / lag_s)) for first_s in (0, 60)]
+    assert reached == pytest.approx(by_hand, abs=0.05)  # in steps of 5 s
+
+
 def test_minettis_worked_examples():
     assert 3.6 * grade_factor(np.array([0.1, -0.1])) == pytest.approx([5.968, 2.152], abs=0.001)
 

@@ -27,6 +27,8 @@ class FaultRules(NamedTuple):
     best_within_days: Annotated[int, "days", "chosen: on either side of an effort"] = 180
     near_best: Annotated[float, "of the best speed or power", "chosen"] = 0.95
     hard_reserve: Annotated[float, "of heart-rate reserve", "chosen: the same work at such a pulse was hard"] = 0.88
+    far_below: Annotated[float, "of heart-rate reserve", "chosen: under a like effort of the same weeks"] = 0.12
+    fewest_hard: Annotated[int, "like efforts in the same weeks", "chosen"] = 3
     hard_over_usual: Annotated[float, "of the usual speed or power", "chosen: a best this high was hard"] = 1.15
     low_reserve: Annotated[float, "of heart-rate reserve", "chosen: no hard half hour takes less"] = 0.8
     low_pulse_gap: Annotated[float, "gap", "chosen: above the line, for a low pulse to be no good day"] = 0.12
@@ -45,7 +47,7 @@ class Corrections(NamedTuple):
     reference_minute: Annotated[float, "min", "chosen: about when lab stages fall"] = 12.0
     drift: Annotated[float, "gap for each unit of log time", "chosen on the public archives"] = 0.06
 
-    wander_sd: Annotated[float, "gap after a day", "how fast fitness moves in the public archives"] = 0.005
+    wander_sd: Annotated[float, "gap after a day", "how fast fitness moves in the public archives"] = 0.006
     loss_per_c: Annotated[float, "gap a degree", "about Ely et al. 2007's slowing of marathons"] = 0.003
     loss_per_c_sd: Annotated[float, "gap a degree, between athletes", "chosen"] = 0.0015
     coolest_c: Annotated[float, "°C", "chosen: cooler air brings no gain"] = 10.0
@@ -56,13 +58,14 @@ class Corrections(NamedTuple):
     loss_per_start: Annotated[float, "gap", "chosen: as if an eighth of the extra beats stayed"] = 0.15
     loss_per_start_sd: Annotated[float, "gap, between athletes", "as in the public archives"] = 0.08
     gain_per_work_sd: Annotated[float, "gap for each unit of log work", "as in the public archives"] = 0.2
+    most_gain_per_work: Annotated[float, "the same", "chosen: more is an error of speed or power"] = 0.4
     hike_loss: Annotated[float, "gap", "a day pack and a dirt path, in Pandolf et al. 1977's equation"] = 0.15
     hike_loss_sd: Annotated[float, "gap, between athletes and between hikes", "chosen"] = 0.12
     hike_s: Annotated[float, "s", "chosen: a walk this long and this hilly is a hike"] = 5400.0
     hike_ascent_m: Annotated[float, "m", "chosen"] = 200.0
     treadmill_sd: Annotated[float, "gap", "chosen: a watch only guesses a treadmill's speed"] = 0.15
-    sensor_sd: Annotated[float, "gap", "chosen: the usual offset, though a few are far larger"] = 0.025
-    format_sd: Annotated[float, "gap", "chosen: of files that do not name their watch, beside those that do"] = 0.01
+    sensor_sd: Annotated[float, "gap", "chosen: the usual offset, though a few are far larger"] = 0.04
+    format_sd: Annotated[float, "gap", "chosen: of files that do not name their watch, beside those that do"] = 0.015
     strap_weight: Annotated[float, "sessions on a wrist", "chosen: what one with a strap is worth to the level"] = 3.0
 
 
@@ -75,6 +78,8 @@ class Errors(NamedTuple):
     neighbour_days: Annotated[int, "days", "chosen: fitness hardly changes in this time"] = 14
     spell_sd: Annotated[float, "gap", "chosen: what the sessions of one hot or tired week share"] = 0.01
     spell_days: Annotated[float, "SD of the sessions' days", "chosen: at which half of that averages out"] = 4.5
+    most_doubt: Annotated[float, "share of a gap", "chosen: so that a few sessions alone give no verdict"] = 0.75
+    slow_sd_per_year: Annotated[float, "gap", "chosen: shoes, routes and maximum heart rate change unseen"] = 0.01
     idle_sd: Annotated[float, "gap after a day", "chosen: how fast a value goes stale"] = 0.002
     vague_variances: Annotated[float, "times the median", "chosen: such a session says little of the noise"] = 1.5
     misfit: Annotated[float, "times the expected variance", "chosen: up to this, it is fitness moving"] = 1.5

@@ -3,6 +3,8 @@
 import math
 from typing import NamedTuple
 
+from wearable_vo2.athlete import DAYS_PER_YEAR
+from wearable_vo2.method import Method
 from wearable_vo2.model.level import Z_90
 from wearable_vo2.model.trend import Trend, TrendDay
 
@@ -25,20 +27,16 @@ class Change(NamedTuple):
         return ("up" if self.difference > 0 else "down") if self.is_real else "within noise"
 
 
-def change_over(trend: Trend, latest: TrendDay, days: int, window_days: int) -> Change | None:
-    """From about so many days before the latest value, and from a firm value if there is one.
-
-    The two share no session, so their noises add in quadrature, less the error of any correction that both have had.
-    A change of sensor or of season between them therefore widens the noise.
-    """
+def change_over(trend: Trend, latest: TrendDay, days: int, method: Method) -> Change | None:
+    """From about so many days before the latest value, and from a firm value if there is one."""
     position, leeway = (latest.date - trend.days[0].date).days, int(_LEEWAY * days)
-    newest = min(position - days + leeway, _first_of_window(trend, position, window_days) - 1)
+    newest = min(position - days + leeway, _first_of_window(trend, position, method.window_days) - 1)
     near = [day for day in trend.days[max(position - days - leeway, 0) : max(newest + 1, 0)] if day.value is not None]
     since = min(near, key=lambda day: (day.vo2max is None, abs((latest.date - day.date).days - days)), default=None)
-    if not (since and since.value and since.margin is not None and latest.value and latest.margin is not None):
+    if not (since and since.value and latest.value):
         return None
-    shared = Z_90**2 * since.value * latest.value * trend.shared_variance(since.date, latest.date)
-    noise = math.sqrt(max(latest.margin**2 + since.margin**2 - 2 * shared, 0))
+    slow = method.errors.slow_sd_per_year**2 * days / DAYS_PER_YEAR
+    noise = Z_90 * math.sqrt((trend.variance_between(since.date, latest.date) + slow) * since.value * latest.value)
     return Change(since, round(latest.value, 1) - round(since.value, 1), noise)
 
 

@@ -10,7 +10,7 @@ import numpy as np
 
 from wearable_vo2.arrays import Flags, median
 from wearable_vo2.method import Method
-from wearable_vo2.model.effects import Effect
+from wearable_vo2.model.effects import Effect, fit_effects
 from wearable_vo2.model.faults import own_line
 from wearable_vo2.model.minutes import Candidates, Minutes
 from wearable_vo2.model.scores import Scores, long_run_weights
@@ -59,26 +59,34 @@ def effects_of(scores: Scores, candidates: Candidates) -> list[Effect]:
     summaries, method = candidates.summaries, candidates.method
     sizes, weights = method.corrections, long_run_weights(scores, candidates)
     start_reserve = _start_reserve(scores, candidates)
-    # By the work, since a sensor's error would move both the heart rate and the index.
-    intensity = scores.log_work - own_line(scores.log_index, scores.counted, method.faults)
-    intensity -= own_line(intensity, scores.counted, method.faults)
     warmer_c = _above_usual(air_temperatures_c(summaries), sizes.coolest_c, sizes.hottest_c)
     effects = [
         Effect("starting_pulse", start_reserve[:, None], -sizes.loss_per_start, sizes.loss_per_start_sd),
-        Effect("effort", intensity[:, None], 0, sizes.gain_per_work_sd),
         Effect("heat", warmer_c[:, None], -sizes.loss_per_c, sizes.loss_per_c_sd),
     ]
     if (treadmill := np.array([[summary.indoor and candidates.sport.on_foot] for summary in summaries], float)).any():
         effects.append(Effect("treadmill", treadmill, 0, sizes.treadmill_sd))
     if (hikes := np.array([[is_hike(summary, candidates)] for summary in summaries], float)).any():
         effects.append(Effect("hike", hikes, -sizes.hike_loss, sizes.hike_loss_sd))
-    if 0 < (unnamed := np.array([[not summary.watch] for summary in summaries], float)).mean() < 1:
-        effects.append(Effect("sensor", _about_mean(unnamed, weights), 0, sizes.format_sd))
     weights = weights * [sizes.strap_weight if summary.hr_sensor == "strap" else 1 for summary in summaries]
     for sensors in sensors_of(candidates):
         terms = _about_mean(np.eye(len(sensors.known))[sensors.used], weights)
-        effects.append(Effect("sensor", terms, 0, sizes.sensor_sd, sensors))
+        effects.append(Effect("sensor", terms, 0, sizes.format_sd if sensors.is_guess else sizes.sensor_sd, sensors))
     return [effect for effect in effects if effect.correction not in method.without]
+
+
+def for_effort(scores: Scores, candidates: Candidates) -> Series:
+    """Some people's hard sessions score above their easy ones, and some below: their slope is not the lab's.
+
+    Effort is judged by the work against the sessions around it, since a sensor's error would move heart rate and index
+    alike, and so that a lasting change passes through.
+    """
+    method, counted, sizes = candidates.method, scores.counted, candidates.method.corrections
+    intensity = scores.log_work - own_line(scores.log_index, counted, method.faults)
+    intensity = (intensity - own_line(intensity, counted, method.faults)) * ("effort" not in method.without)
+    effect = Effect("effort", intensity[:, None], 0, sizes.gain_per_work_sd)
+    fit = fit_effects([effect], scores.log_index, scores.variance, candidates.days, sizes.wander_sd, counted)
+    return -fit.sizes.clip(-sizes.most_gain_per_work, sizes.most_gain_per_work) * intensity
 
 
 def is_hike(summary: Summary, candidates: Candidates) -> bool:

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wearable_vo2.arrays import Integers
+from wearable_vo2.arrays import Flags, Integers
 from wearable_vo2.model.sensors import Sensors
 from wearable_vo2.workout import Series
 
@@ -36,12 +36,13 @@ class Fit(NamedTuple):
     terms: Series
     sizes: Series
     covariance: Series
+    is_a_sensor: Flags
 
 
 def fit_effects(
-    effects: list[Effect], log_index: Series, variance: Series, days: Integers, wander_sd: float, rows: Integers
+    effects: list[Effect], log_index: Series, variance: Series, days: Integers, wander_sd: float, rows: Flags
 ) -> Fit:
-    """From the sessions at `rows`. `wander_sd` is how far fitness moves in a day."""
+    """From the sessions flagged in `rows`. `wander_sd` is how far fitness moves in a day."""
     terms = np.column_stack([np.zeros((len(days), 0)), *(effect.terms for effect in effects)])
     of_term = [effect for effect in effects for _ in effect.terms.T]
     usual, prior = np.array([effect.usual for effect in of_term]), np.array([effect.sd**2 for effect in of_term])
@@ -59,7 +60,7 @@ def fit_effects(
         shifts = covariance @ evidence
         widened = (_TAIL_DEGREES * prior + shifts**2 + covariance.diagonal()) / (_TAIL_DEGREES + 1)
         believed = np.where(heavy_tailed, widened, prior)
-    return Fit(terms, usual + shifts, covariance)
+    return Fit(terms, usual + shifts, covariance, heavy_tailed)
 
 
 def _surprises(columns: Series, variance: Series, wander: Series) -> Series:

@@ -68,28 +68,40 @@ def pulse_climbs_bpm(minutes: Minutes, log_work: Series, rules: FaultRules) -> S
 def low_pulses_bpm(candidates: Candidates, above_line: Series, sound: Flags) -> Series:
     """For each session, the heart rate of an effort that was too near the athlete's best to have been so easy; else 0.
 
-    A jogger's best may be easy, so it must be known as hard: by the pulse of its like, or by standing far above the
-    usual. And the session must score well above its neighbours, as it would not if the athlete had grown fitter.
+    A jogger's best may be easy, so it must be known as hard: by the pulse of its like in the same weeks, or, if the
+    session also scores far above its neighbours, by their pulse at any time or by standing far above the usual.
     """
-    rules, low_bpm = candidates.method.faults, np.zeros(len(above_line))
+    rules, window_days = candidates.method.faults, candidates.method.window_days
     efforts, owner = effort_table([summary.packed_efforts for summary in candidates.summaries])
     reserve, work, days = candidates.reserve_used(efforts["hr_bpm"], owner), efforts["work"], candidates.days[owner]
     is_long = (efforts["time_s"] >= rules.shortest_effort_s) & (efforts["rung"] != WHOLE_RUN)
-    suspect = is_long & (above_line[owner] > rules.low_pulse_gap) & (reserve < _low_reserve(efforts["time_s"], rules))
-    for rung in set(efforts["rung"][suspect].tolist()):
-        alike = np.flatnonzero((efforts["rung"] == rung) & sound[owner])
-        suspects = alike[suspect[alike]]
-        firsts = days[alike].searchsorted(days[suspects] - rules.best_within_days)
-        ends = days[alike].searchsorted(days[suspects] + rules.best_within_days, side="right")
-        for at, first, end in zip(suspects.tolist(), firsts.tolist(), ends.tolist(), strict=True):
-            others = alike[first:end]
-            if work[at] < rules.near_best * work[others].max():
-                continue
-            was_hard = (reserve[others] > rules.hard_reserve) & (work[others] <= work[at] / rules.near_best)
-            was_hard &= work[others] >= rules.near_best * work[at]
-            if was_hard.any() or work[at] > rules.hard_over_usual * median(work[others]):
-                low_bpm[owner[at]] = efforts["hr_bpm"][at]
+    is_low, is_hard = is_long & (reserve < _low_reserve(efforts["time_s"], rules)), reserve > rules.hard_reserve
+    stands_out, low_bpm = above_line[owner] > rules.low_pulse_gap, np.zeros(len(above_line))
+    for rung in set(efforts["rung"][is_low].tolist()):
+        own = np.flatnonzero(efforts["rung"] == rung)
+        known, low = own[sound[owner[own]]], own[is_low[own]]
+        hard = known[is_hard[known]]
+        nearby = _within(days[low], days[hard], window_days, hard)
+        far_above = (nearby >= 0) & (reserve[nearby] > reserve[low, None] + rules.far_below)
+        matched = (far_above & _is_like(work[nearby], work[low, None], rules)).sum(axis=1) >= rules.fewest_hard
+        for at, is_matched in zip(low[matched | stands_out[low]], matched[matched | stands_out[low]], strict=True):
+            others = known[abs(days[known] - days[at]) <= rules.best_within_days]
+            if len(others) and _is_like(work[others].max(), work[at], rules):
+                was_hard = (is_hard[others] & _is_like(work[others], work[at], rules)).any()
+                if is_matched or was_hard or work[at] > rules.hard_over_usual * median(work[others]):
+                    low_bpm[owner[at]] = efforts["hr_bpm"][at]
     return low_bpm
+
+
+def _within(days: Integers, other_days: Integers, reach_days: int, others: Integers) -> Integers:
+    """A row for each day: the others that lie within its reach, filled up with -1."""
+    firsts, ends = other_days.searchsorted(days - reach_days), other_days.searchsorted(days + reach_days, "right")
+    positions = firsts[:, None] + np.arange((ends - firsts).max(initial=0))
+    return np.where(positions < ends[:, None], others.take(positions, mode="clip"), -1) if len(others) else positions
+
+
+def _is_like(work: Series, other: Series, rules: FaultRules) -> Flags:
+    return np.minimum(work, other) >= rules.near_best * np.maximum(work, other)
 
 
 def _low_reserve(time_s: Series, rules: FaultRules) -> Series:

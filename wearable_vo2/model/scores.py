@@ -12,7 +12,7 @@ from wearable_vo2.model.sensors import SensorChange
 from wearable_vo2.model.sessions import Verdict
 from wearable_vo2.workout import Series
 
-_NOTHING_LEARNT = Fit(np.zeros((0, 0)), np.zeros(0), np.zeros((0, 0)))
+_NOTHING_LEARNT = Fit(np.zeros((0, 0)), np.zeros(0), np.zeros((0, 0)), np.zeros(0, bool))
 
 
 class Scores(NamedTuple):

@@ -37,6 +37,7 @@ def score_sessions(candidates: Candidates) -> Scores:
     if not scores.counted.any():
         return scores
     scores = _correct_for_circumstances(scores, candidates)
+    scores = _correct_for_effort(scores, candidates)
     return _fit_noise(scores, candidates)
 
 
@@ -78,7 +79,6 @@ def _least_telling_cost(log_index: Series, log_work: Series, candidates: Candida
 
 
 def _drop_faulty_minutes(indexed: IndexedMinutes, candidates: Candidates) -> IndexedMinutes:
-    """Faults are found with the usual response, so that they cannot bend the personal one."""
     minutes, rules = indexed.minutes, candidates.method.faults
     index = indexed.log_index + np.einsum("i,im->m", corrections.response(candidates), indexed.terms)
     first_guess, usable = minutes.means(index, indexed.weights), _has_enough(minutes, candidates)
@@ -125,7 +125,7 @@ def _reject_unusable(scores: Scores, indexed: IndexedMinutes, candidates: Candid
     )
     gaps = faults.outlying_gaps(index, candidates.days, enough & ~superhuman, strides, method)
     sound = enough & ~superhuman & (gaps == 0)
-    low_bpm = faults.low_pulses_bpm(candidates, sound * (index - faults.own_line(index, sound, method.faults)), sound)
+    low_bpm = faults.low_pulses_bpm(candidates, enough * (index - faults.own_line(index, sound, method.faults)), sound)
     climbs_bpm = faults.pulse_climbs_bpm(minutes, indexed.log_work, method.faults)
 
     rejections: dict[int, Verdict] = {}
@@ -150,15 +150,22 @@ def _reject_unusable(scores: Scores, indexed: IndexedMinutes, candidates: Candid
 
 def _correct_for_circumstances(scores: Scores, candidates: Candidates) -> Scores:
     method, effects = candidates.method, corrections.effects_of(scores, candidates)
-    variance, rows = _fit_noise(scores, candidates).variance, np.flatnonzero(scores.counted)
+    variance, rows = _fit_noise(scores, candidates).variance, scores.counted
     fit = fit_effects(effects, scores.log_index, variance, candidates.days, method.corrections.wander_sd, rows)
     first, changes = 0, []
     for effect in effects:
         own = slice(first, first := first + effect.terms.shape[1])
         scores = scores.corrected(effect.correction, -np.einsum("si,i->s", effect.terms, fit.sizes[own]))
         if effect.sensors:
-            changes += effect.sensors.changes(fit.sizes[own], fit.covariance[own, own], rows, candidates)
+            changes += effect.sensors.changes(
+                fit.sizes[own], fit.covariance[own, own], np.flatnonzero(rows), candidates
+            )
     return scores._replace(fit=fit, sensor_changes=sorted(changes))
+
+
+def _correct_for_effort(scores: Scores, candidates: Candidates) -> Scores:
+    """After the sensors, since one that misreads the work would pass for a harder effort."""
+    return scores.corrected("effort", corrections.for_effort(_fit_noise(scores, candidates), candidates))
 
 
 def _fit_noise(scores: Scores, candidates: Candidates) -> Scores:

@@ -45,6 +45,15 @@ class Meter(NamedTuple):
         return "a trainer" if self.indoor else "another power meter"
 
 
+class Naming(NamedTuple):
+    """Files that name no watch are most likely the same one in another format, but may hide another."""
+
+    names_its_watch: bool
+
+    def in_words(self, before: "Naming") -> str:
+        return "files from another source"
+
+
 class SensorChange(NamedTuple):
     day: date  # of the first session that counts with it
     sport: str
@@ -56,8 +65,12 @@ class SensorChange(NamedTuple):
 class Sensors(NamedTuple):
     """An athlete's sensors of one kind, in the order of their first use."""
 
-    known: list[Any]  # Pulses, or Meters
+    known: list[Any]  # Pulses, Meters or Namings
     used: Integers  # for each session, the position of its sensor
+
+    @property
+    def is_guess(self) -> bool:
+        return isinstance(self.known[0], Naming)
 
     def changes(
         self, offsets: Series, covariance: Series, counted: Integers, candidates: Candidates
@@ -71,7 +84,8 @@ class Sensors(NamedTuple):
                 day = date.fromordinal(candidates.days[counted[first]])
                 words = self.known[new].in_words(self.known[old])
                 reads = math.expm1(offsets[new] - offsets[old])
-                changes.append(SensorChange(day, candidates.sport.name, words, reads, Z_90 * sd))
+                if not self.is_guess or abs(reads) > Z_90 * sd:
+                    changes.append(SensorChange(day, candidates.sport.name, words, reads, Z_90 * sd))
         return changes
 
 
@@ -81,9 +95,11 @@ def sensors_of(candidates: Candidates) -> list[Sensors]:
     watches = _filled([summary.watch for summary in summaries])
     serials = Counter(summary.watch_id for summary in summaries)  # some apps make one up for each file
     ids = _filled([each.watch_id if serials[each.watch_id] > 1 else "" for each in summaries], watches)
-    hr_sensors = _filled([summary.hr_sensor for summary in summaries], watches)
+    # A file that lists its devices would have listed a strap.
+    hr_sensors = _filled([each.hr_sensor or ("wrist" if each.watch_id else "") for each in summaries], watches)
     dated = np.searchsorted(sorted(change.day.toordinal() for change in settings.sensor_changes), days, side="right")
     kinds = [_numbered(list(zip(watches, ids, hr_sensors, dated.tolist(), strict=True)), Pulse)]
+    kinds.append(_numbered([(bool(summary.watch),) for summary in summaries], Naming))
     if sport.by_power:
         indoors = [summary.indoor for summary in summaries]
         names = _filled([summary.power_meter for summary in summaries], indoors)
@@ -104,7 +120,7 @@ def _filled(values: list[str], groups: Sequence[Hashable] | None = None) -> list
     return filled
 
 
-def _numbered(keys: Sequence[tuple[Any, ...]], kind: type[Pulse | Meter]) -> Sensors:
+def _numbered(keys: Sequence[tuple[Any, ...]], kind: type[Pulse | Meter | Naming]) -> Sensors:
     common = {key for key, _ in Counter(keys).most_common(_MOST_SENSORS)}
     positions = {key: at for at, key in enumerate(key for key in dict.fromkeys(keys) if key in common)}
     used = np.array([positions.get(key, -1) for key in keys], np.intp)

@@ -52,10 +52,14 @@ class Trend(NamedTuple):
     covariance: Series  # of the learnt corrections, to go with the means' terms
     least_cost: float  # in ml/kg/min, of a minute that counts
 
-    def shared_variance(self, one: date, other: date) -> float:
-        """The part of two days' errors that is the same in both, and so cancels in the change between them."""
-        first, second = (self.means.terms[(day - self.days[0].date).days] for day in (one, other))
-        return float(first @ self.covariance @ second)
+    def variance_between(self, one: date, other: date) -> float:
+        """Of the log change between two days that share no session.
+
+        The error of a learnt correction cancels where both days had it, and counts across a sensor or season.
+        """
+        days = [(day - self.days[0].date).days for day in (one, other)]
+        differing = np.subtract(*self.means.terms[days])
+        return float(self.means.own_variance[days].sum() + differing @ self.covariance @ differing)
 
 
 def build_trends(
@@ -76,7 +80,11 @@ def _trend(candidates: Candidates, sessions: dict[int, Session], days: Integers,
     sport, profile, method = candidates.sport, candidates.profile, candidates.method
     scores = score_sessions(candidates)
     unknown = np.full(len(days), np.nan)
-    means, scale, missing = Means(unknown, unknown, unknown, 0 * days, days, days < 0), Scale(unknown, unknown), []
+    means, scale, missing = (
+        Means(unknown, unknown, unknown, unknown, 0 * days, days, days < 0),
+        Scale(unknown, unknown),
+        [],
+    )
     if scores.counted.any():
         means, missing = trailing_means(scores, candidates.days, days, method), _missing_for(sport, profile)
         if not missing:

@@ -1,5 +1,6 @@
 """A precision-weighted mean of the sessions in a window, and how far it can be trusted."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -14,7 +15,8 @@ class Means(NamedTuple):
     """One entry a day. A mean is that of the last day with a session, since nothing has been learnt after it."""
 
     value: Series  # NaN before the first session
-    variance: Series
+    own_variance: Series
+    variance: Series  # with the doubt about its sensors
     terms: Series  # of the sessions' circumstances: two days that share them share the error of their corrections
     sessions: Integers  # in the window that ends on the day itself
     made_on: Integers
@@ -41,18 +43,20 @@ def trailing_means(scores: Scores, session_days: Integers, days: Integers, metho
     misfit = total * mean((values[members] - value[windows]) ** 2)
     variance = np.maximum((misfit + errors.prior_pairs) / (counts - 1 + errors.prior_pairs) / errors.misfit, 1) / total
     variance += _spell_variance(np.sqrt(mean((ages - mean(ages)[windows]) ** 2)), scores.noise_factor, method)
+    variance += _neighbours_variance(scores, method)
     variance += _thin_variance(value, variance, counts, ends.searchsorted(firsts, side="right") - 1, method)
     summed = np.vstack([0 * scores.fit.sizes, (precisions[:, None] * scores.fit.terms[counted]).cumsum(axis=0)])
     terms = (summed[ends] - summed[firsts]) / total[:, None]
-    variance += np.einsum("wi,wi->w", np.einsum("wi,ij->wj", terms, scores.fit.covariance), terms)
+    of_sensors = terms * scores.fit.is_a_sensor
+    sensors_variance = np.einsum("wi,wi->w", np.einsum("wi,ij->wj", of_sensors, scores.fit.covariance), of_sensors)
 
     latest = last_days.searchsorted(days, side="right") - 1
     idle_days = np.maximum(days - last_days[latest], 0)
     in_window = session_days.searchsorted(days, "right") - session_days.searchsorted(days - method.window_days, "right")
     held = np.where(latest < 0, np.nan, value[latest])
     is_shown = in_window >= min(method.min_sessions, method.provisional_sessions)
-    stale = errors.idle_sd**2 * idle_days
-    return Means(held, variance[latest] + stale, terms[latest], in_window, last_days[latest], is_shown)
+    own = variance[latest] + errors.idle_sd**2 * idle_days
+    return Means(held, own, own + sensors_variance[latest], terms[latest], in_window, last_days[latest], is_shown)
 
 
 def _spell_variance(sd_days: Series, noise_factor: float, method: Method) -> Series:
@@ -60,12 +64,18 @@ def _spell_variance(sd_days: Series, noise_factor: float, method: Method) -> Ser
     return noise_factor * method.errors.spell_sd**2 / (1 + sd_days / method.errors.spell_days)
 
 
+def _neighbours_variance(scores: Scores, method: Method) -> float:
+    """What is corrected against the neighbours leaves their median's error in all of them, where scatter hides it."""
+    offsets = sum(scores.corrections.get(name, 0) for name in ("effort", "starting_pulse"))
+    return math.pi / 2 * float(np.mean(np.square(offsets * scores.counted))) / method.faults.neighbours
+
+
 def _thin_variance(value: Series, variance: Series, counts: Integers, before: Integers, method: Method) -> Series:
     """A few sessions far from the value before them may be a change, or just a few odd outings.
 
-    So the part of the gap that noise does not explain is in doubt, and less so with each further session.
+    So the part of the gap that noise does not explain is in doubt, fully up to half of a settled window.
     `before` is the last window that shares no session, or -1.
     """
-    doubt = np.maximum(1 - counts / method.settled_sessions, 0) * (before >= 0)
+    doubt = method.errors.most_doubt * (2 - 2 * counts / method.settled_sessions).clip(0, 1) * (before >= 0)
     explained = method.errors.explained_sds**2 * (variance + variance[before])
     return doubt**2 * np.maximum((value - value[before]) ** 2 - explained, 0)
