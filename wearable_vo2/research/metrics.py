@@ -6,10 +6,11 @@ resamples of every predictor are one matrix product.
 
 from bisect import bisect_right
 from collections.abc import Sequence
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
-from threadpoolctl import threadpool_limits  # type: ignore[import-untyped, unused-ignore]
+from threadpoolctl import ThreadpoolController  # type: ignore[import-untyped, unused-ignore]
 
 from wearable_vo2.research import cohort
 from wearable_vo2.tables.record import Record
@@ -32,6 +33,7 @@ FIGURES = {
 }
 RESAMPLES = 1000
 ALL = "all"
+_thread_pools = cache(ThreadpoolController)  # finding them is slow
 SMALL_GROUP = 100  # fewer tests than this cannot validate a model
 
 # Column: where each band after the first starts, and the names of the bands.
@@ -82,8 +84,10 @@ def accuracies(
     totals = sums.sum(axis=0)
     values = _figures(totals)
     values[[name in without for name in FIGURES]] = np.nan
-    with threadpool_limits(1):  # on a busy computer, BLAS threads mostly wait for each other
-        draws = _figures(_resampled(sums, resamples)) if resamples else None
+    draws = None
+    if resamples:
+        with _thread_pools().limit(limits=1):  # on a busy computer, BLAS threads mostly wait for each other
+            draws = _figures(_resampled(sums, resamples))
     results = []
     for at, n in enumerate(totals[:, 0]):
         figures = {name: float(value) for name, value in zip(FIGURES, values[:, at], strict=True) if np.isfinite(value)}
