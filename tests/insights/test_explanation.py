@@ -10,7 +10,8 @@ from wearable_vo2.errors import InputError
 from wearable_vo2.facts import Facts
 from wearable_vo2.insights.explanation import explain_day
 from wearable_vo2.quality.reasons import Drop
-from wearable_vo2.report.explanation_words import causes, corrections, outcome
+from wearable_vo2.report.explanation_words import causes, corrections, facts, outcome
+from wearable_vo2.report.words import Display
 from wearable_vo2.settings import ExcludedDays
 
 
@@ -98,3 +99,8 @@ def test_an_explanation_has_a_short_repr_and_says_when_until_hides_its_day():
     assert len(repr(explain_day(analysis, day(40)))) < 200
     with pytest.raises(InputError, match="as it was on 2024-01-31"):
         explain_day(analysis.revised(until=day(30)), day(40))
+
+
+def test_the_facts_name_what_recorded_the_workout():
+    [session] = analysis_of([run(0, watch="Coros Pace 3", hr_sensor="strap")]).sessions
+    assert facts(session, Display.of("metric")).endswith("150 bpm · Coros Pace 3 · chest strap")

@@ -73,6 +73,12 @@ def test_a_new_watch_is_named_with_its_offset_while_a_comparison_spans_it(shown,
     assert bool(re.search(said, first_screen)) == is_named
 
 
+@both_views
+@pytest.mark.parametrize(("until", "is_old"), [(100, False), (200, True)])
+def test_an_old_value_says_so(shown, until, is_old):
+    assert ("fitness may have changed since" in shown(analysis_of(steady_runs()).revised(until=day(until)))) == is_old
+
+
 def walks(days, speed_mps=1.7, **fields):
     return [run(number, speed_mps=speed_mps, hr_bpm=(122, 124), sport="walking", **fields) for number in days]
 

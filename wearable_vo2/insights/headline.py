@@ -33,6 +33,11 @@ class Headline(NamedTuple):
     newer: NewerSessions | None
     defers_to: str = ""  # the sport that measures the same thing with better evidence
 
+    def stale_days(self, analysis: Analysis, today: date) -> int | None:
+        """Its age, once that is more than a window."""
+        days = ((analysis.until or today) - self.made_on).days
+        return days if days > analysis.method.window_days else None
+
 
 def headlines(analysis: Analysis) -> list[Headline]:
     """One for each sport that has a value: the newest first, and those that defer to another last."""

@@ -28,7 +28,7 @@ _ORIGINS = {
 class SportReport(NamedTuple):
     name: str
     headline: Headline | None
-    stale_days: int | None  # the headline's age, once that is more than a window
+    stale_days: int | None
     standings: list[Standing]  # of the lab range's low end, the value and the high end; empty without a reference
     trend: Figure | None
     endurance: EnduranceCharts | None
@@ -74,14 +74,13 @@ def _sport_report(
     analysis: Analysis, sport: str, headline: Headline | None, today: date, url: SessionUrl
 ) -> SportReport:
     method, display = analysis.method, words.Display.of(analysis.settings.units)
-    days_old = ((analysis.until or today) - headline.made_on).days if headline else 0
     defers = headline and headline.defers_to
     found = None if defers else endurance(analysis, sport)
     has_a_course = found and len(found.sessions) >= method.provisional_sessions
     return SportReport(
         name=sport,
         headline=headline,
-        stale_days=days_old if days_old > method.window_days else None,
+        stale_days=headline.stale_days(analysis, today) if headline else None,
         standings=_standings(analysis, headline) if headline and not defers else [],
         trend=trend_figure(analysis, sport, url),
         endurance=endurance_charts(found, sport, display, url) if found and has_a_course else None,

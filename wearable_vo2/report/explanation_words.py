@@ -24,6 +24,7 @@ _CORRECTIONS = {
     "hike": "A hike's pack and rough ground",
     "sensor": "This sensor, against your others",
 }
+_PULSE_SOURCES = {"wrist": "wrist sensor", "strap": "chest strap"}
 _SOUND_MINUTES = {None: Drop.KEPT.words, Rejection.EXCLUDED: "would be kept"}
 
 
@@ -50,7 +51,8 @@ def facts(session: Session, display: words.Display) -> str:
         parts.append(display.temperature(summary.temperature_c))
     elif summary.normal_temperature_c is not None and not summary.indoor:
         parts.append(f"normally {display.temperature(summary.normal_temperature_c)}")
-    return " · ".join(parts)
+    parts += [summary.watch, _PULSE_SOURCES.get(summary.hr_sensor, "")]
+    return " · ".join(filter(None, parts))
 
 
 def outcome(explained: ExplainedSession, analysis: Analysis) -> str:

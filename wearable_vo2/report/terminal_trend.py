@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from datetime import date
 from itertools import cycle
 from typing import TextIO
 
@@ -56,6 +57,8 @@ def _result(headline: Headline, analysis: Analysis, width: int, columns: int) ->
     )
     if headline.newer:
         yield indented(say.newer_sessions(headline), width, "yellow" if headline.newer.disagree else "")
+    elif days := headline.stale_days(analysis, date.today()):
+        yield indented(f"That was {words.time_span(days)} ago, and your fitness may have changed since.", width)
     yield indented(f"A lab test would give {day.low:.0f} to {day.high:.0f}, 9 times in 10.", width)
     if headline.lab_tests:
         yield indented(say.calibration(headline), width)
