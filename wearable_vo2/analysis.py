@@ -124,7 +124,9 @@ class Analysis(NamedTuple):
 
     @property
     def sensor_changes(self) -> list[SensorChange]:
-        return sorted(change for trend in self.models.values() for change in trend.sensor_changes)
+        """In the sports that ever had a value."""
+        shown = (trend for trend in self.models.values() if trend.means.is_shown.any())
+        return sorted(change for trend in shown for change in trend.sensor_changes)
 
     @property
     def footings(self) -> dict[str, Footing]:

@@ -37,7 +37,7 @@ def change_over(trend: Trend, latest: TrendDay, days: int, method: Method) -> Ch
         return None
     slow = method.errors.slow_sd_per_year**2 * days / DAYS_PER_YEAR
     noise = Z_90 * math.sqrt((trend.variance_between(since.date, latest.date) + slow) * since.value * latest.value)
-    return Change(since, round(latest.value, 1) - round(since.value, 1), noise)
+    return Change(since, round(round(latest.value, 1) - round(since.value, 1), 1), noise)
 
 
 def _first_of_window(trend: Trend, position: int, window_days: int) -> int:

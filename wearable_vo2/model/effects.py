@@ -60,7 +60,8 @@ def fit_effects(
         shifts = covariance @ evidence
         widened = (_TAIL_DEGREES * prior + shifts**2 + covariance.diagonal()) / (_TAIL_DEGREES + 1)
         believed = np.where(heavy_tailed, widened, prior)
-    return Fit(terms, usual + shifts, covariance, heavy_tailed)
+    # Heat and a fast start never help, so a size that is expected to have one sign may not take the other.
+    return Fit(terms, np.where(usual * (usual + shifts) < 0, 0, usual + shifts), covariance, heavy_tailed)
 
 
 def _surprises(columns: Series, variance: Series, wander: Series) -> Series:

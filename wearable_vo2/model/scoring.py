@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from wearable_vo2.arrays import Flags, median
+from wearable_vo2.method import Method
 from wearable_vo2.model import corrections, faults, precision
 from wearable_vo2.model.anchoring import body_on
 from wearable_vo2.model.effects import fit_effects
@@ -115,37 +116,51 @@ def _average_minutes(indexed: IndexedMinutes, candidates: Candidates) -> Scores:
 
 def _reject_unusable(scores: Scores, indexed: IndexedMinutes, candidates: Candidates) -> Scores:
     """Where several reasons apply, the last one here is given."""
-    sport, method, minutes, enough = candidates.sport, candidates.method, scores.minutes, scores.counted
+    enough, climbs_bpm = (
+        scores.counted,
+        faults.pulse_climbs_bpm(scores.minutes, indexed.log_work, candidates.method.faults),
+    )
+    judged = _too_far_off(scores, candidates) | {
+        at: (Rejection.FALSE_PULSE, f"it climbs {climbs_bpm[at]:.0f} bpm at a steady {candidates.sport.work_noun}")
+        for at in _positions(climbs_bpm)
+    }
+    rejections = {at: verdict for at, verdict in judged.items() if not candidates.overruled[at]}
+    rejections |= {at: _too_few_minutes(scores.minutes, at, candidates.method) for at in _positions(~enough)}
+    counted = np.ones(len(enough), bool)
+    counted[list(rejections)] = False
+    return scores._replace(counted=counted, rejections=rejections)
+
+
+def _too_far_off(scores: Scores, candidates: Candidates) -> dict[int, Verdict]:
+    """From the athlete's other sessions, or from anyone's."""
+    sport, method, enough = candidates.sport, candidates.method, scores.counted
     index = scores.log_index + corrections.roughly_for_treadmill(scores.log_index, enough, candidates)
     superhuman = index > np.log(method.faults.highest_index)
-    strides = (
-        np.array([summary.shows_strides for summary in candidates.summaries], bool)
-        & sport.on_foot
-        & (not sport.is_walk)
+    strides = np.array([each.shows_strides for each in candidates.summaries], bool) & (
+        sport.on_foot and not sport.is_walk
     )
     gaps = faults.outlying_gaps(index, candidates.days, enough & ~superhuman, strides, method)
     sound = enough & ~superhuman & (gaps == 0)
     low_bpm = faults.low_pulses_bpm(candidates, enough * (index - faults.own_line(index, sound, method.faults)), sound)
-    climbs_bpm = faults.pulse_climbs_bpm(minutes, indexed.log_work, method.faults)
 
-    rejections: dict[int, Verdict] = {}
-    for at in np.flatnonzero(gaps).tolist():
+    verdicts: dict[int, Verdict] = {}
+    for at in _positions(gaps):
         size = f"{abs(np.expm1(gaps[at])):.0%} {'more' if gaps[at] > 0 else 'less'}"
-        rejections[at] = Rejection.IMPLAUSIBLE, f"{size} {sport.work_noun} for the heart rate"
-    for at in np.flatnonzero(low_bpm).tolist():
-        rejections[at] = Rejection.FALSE_PULSE, f"only {low_bpm[at]:.0f} bpm near your best {sport.work_noun}"
-    for at in np.flatnonzero(climbs_bpm).tolist():
-        rejections[at] = Rejection.FALSE_PULSE, f"it climbs {climbs_bpm[at]:.0f} bpm at a steady {sport.work_noun}"
-    too_good = too_fast_for(sport) if sport.on_foot else Rejection.IMPLAUSIBLE
-    for at in np.flatnonzero(superhuman).tolist():
-        rejections[at] = too_good, "beyond anyone at this heart rate"
-    for at in np.flatnonzero(~enough).tolist():
-        drops = minutes.drops[slice(*minutes.session.searchsorted([at, at + 1]))]
-        kept = f"{np.count_nonzero(drops == 0)} of the {method.faults.fewest_minutes} needed"
-        rejections[at] = Rejection.TOO_FEW_MINUTES, f"{kept}; mostly {commonest_drop(drops).words}"
-    rejections = {at: verdict for at, verdict in rejections.items() if not (candidates.overruled[at] and enough[at])}
-    counted = sound & (low_bpm == 0) & (climbs_bpm == 0) | enough & candidates.overruled
-    return scores._replace(counted=counted, rejections=rejections)
+        verdicts[at] = Rejection.IMPLAUSIBLE, f"{size} {sport.work_noun} for the heart rate"
+    for at in _positions(low_bpm):
+        verdicts[at] = Rejection.FALSE_PULSE, f"only {low_bpm[at]:.0f} bpm near your best {sport.work_noun}"
+    for at in _positions(superhuman):
+        verdicts[at] = (
+            too_fast_for(sport) if sport.on_foot else Rejection.IMPLAUSIBLE,
+            "beyond anyone at this heart rate",
+        )
+    return verdicts
+
+
+def _too_few_minutes(minutes: Minutes, session: int, method: Method) -> Verdict:
+    drops = minutes.drops[slice(*minutes.session.searchsorted([session, session + 1]))]
+    kept = f"{np.count_nonzero(drops == 0)} of the {method.faults.fewest_minutes} needed"
+    return Rejection.TOO_FEW_MINUTES, f"{kept}; mostly {commonest_drop(drops).words}"
 
 
 def _correct_for_circumstances(scores: Scores, candidates: Candidates) -> Scores:
@@ -176,3 +191,7 @@ def _fit_noise(scores: Scores, candidates: Candidates) -> Scores:
 
 def _has_enough(minutes: Minutes, candidates: Candidates) -> Flags:
     return minutes.sums(minutes.kept) >= np.where(candidates.overruled, 1, candidates.method.faults.fewest_minutes)
+
+
+def _positions(flags: Flags | Series) -> list[int]:
+    return np.flatnonzero(flags).tolist()

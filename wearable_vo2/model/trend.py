@@ -157,11 +157,23 @@ def _scored(sessions: Sequence[Session], scores: Scores, vo2max: Series) -> list
         strict=True,
     )
     scored = []
-    for at, (old, drops, kept, value, precision, factors) in enumerate(results):
+    for at, (old, drops, kept_minutes, value, precision, factors) in enumerate(results):
         rejection, particulars = scores.rejections.get(at, (None, ""))
-        reason = reason_in_words(rejection, particulars)
-        verdict = rejection, reason, old.damage, drops, "", old.overruled
-        scored.append(Session(old.file, old.summary, old.start, *verdict, kept, value, precision, factors))
+        new = Session(  # several times as fast as `_replace`
+            old.file,
+            old.summary,
+            old.start,
+            rejection,
+            reason_in_words(rejection, particulars),
+            old.damage,
+            drops,
+            overruled=old.overruled,
+            kept_minutes=kept_minutes,
+            vo2max=value,
+            precision=precision,
+            correction_factors=factors,
+        )
+        scored.append(new)
     return scored
 
 
