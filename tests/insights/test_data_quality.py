@@ -1,3 +1,5 @@
+import io
+
 import numpy as np
 import pytest
 
@@ -5,6 +7,7 @@ from tests.plain_athlete import PROFILE, analysis_of, day, ride, run, steady_run
 from wearable_vo2.insights.data_quality import best_advice, minutes_by_verdict, tally
 from wearable_vo2.insights.remedies import remedy
 from wearable_vo2.quality.reasons import Drop, Rejection
+from wearable_vo2.report.terminal_sessions import print_sessions
 from wearable_vo2.settings import LabTest
 
 
@@ -72,3 +75,15 @@ def test_every_reason_that_can_be_mended_says_how():
 def test_a_remedy_names_the_limit(workout, said):
     analysis = analysis_of([workout])
     assert said in remedy(analysis.sessions[0], analysis).why
+
+
+def test_the_list_gives_each_reason_its_remedy_under_a_heading_of_its_own():
+    treadmill = [run(0, indoor=True), run(1, speed_mps=1.7, sport="walking", indoor=True)]
+    analysis = analysis_of([*treadmill, run(2, hr_bpm=(90, 92)), run(3, speed_mps=1.0, sport="walking")])
+    print_sessions(analysis, analysis.sessions, None, out := io.StringIO())
+    assert [line.partition(":")[0] for line in out.getvalue().split("\n\n")[1].splitlines()] == [
+        "Treadmill run",
+        "Treadmill walk",
+        "Too few usable minutes (go a little harder)",
+        "Too few usable minutes (walk uphill or more briskly)",
+    ]

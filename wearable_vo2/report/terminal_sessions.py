@@ -1,6 +1,6 @@
 """The list of workouts for a person at a terminal."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from datetime import datetime
 from typing import TextIO
@@ -75,10 +75,12 @@ def _row(session: Session, start: datetime, summary: Summary, display: words.Dis
 
 
 def _what_to_do(sessions: Sequence[Session], analysis: Analysis) -> Iterator[str]:
-    reasons = {advice: session.rejection for session in sessions if (advice := remedy(session, analysis))}
-    for advice, reason in reasons.items():
-        yield f"{words.sentence(str(reason))}: {advice.why}" + (f" `{advice.command}`" if advice.command else "")
-    if reasons:
+    remedies = dict.fromkeys((each.rejection, advice) for each in sessions if (advice := remedy(each, analysis)))
+    cures = Counter(reason for reason, _ in remedies)
+    for reason, advice in remedies:
+        heading = words.sentence(str(reason)) + f" ({advice.title.lower()})" * (cures[reason] > 1)
+        yield f"{heading}: {advice.why}" + (f" `{advice.command}`" if advice.command else "")
+    if remedies:
         yield ""
 
 
