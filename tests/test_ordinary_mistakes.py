@@ -82,7 +82,7 @@ class Home(RuleBasedStateMachine):
     @rule(by_api=by_api, some=st.sets(runs, min_size=1, max_size=4))
     def sync(self, by_api, some):
         self.send(by_api, [self.files[run] for run in sorted(some)])
-        if some - self.synced:
+        if some not in [sync.brought for sync in self.syncs if sync.counts]:
             self.syncs.append(Batch(some))
 
     @precondition(lambda self: self.synced and all(sync.brought for sync in self.syncs))
