@@ -19,7 +19,8 @@ Result = TypeVar("Result")
 _MOST_PROCESSES = 6  # each holds its own numpy, so more would pass 500 MB
 _MOST_THREADS = 4  # the rest of each task is Python, which runs on one at a time
 _SPAWN_COST = 8  # how many times longer a process takes to start afresh than to fork
-_LARGEST_BATCH = 16
+_USUAL_BATCH = 16
+_MOST_BATCHES = 400  # each costs as much as reading a few tiny files
 
 
 def in_parallel(
@@ -76,7 +77,8 @@ class _Processes:
             self._pool, self._size = _start(size), size
         if self._pool is None:
             return iter(())
-        return self._pool.map(function, items, chunksize=max(min(len(items) // (8 * self._size), _LARGEST_BATCH), 1))
+        batch = max(min(len(items) // (8 * self._size), _USUAL_BATCH), len(items) // _MOST_BATCHES, 1)
+        return self._pool.map(function, items, chunksize=batch)
 
     def stop(self) -> None:
         if self._pool:

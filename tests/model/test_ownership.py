@@ -168,6 +168,16 @@ def test_sync_holds_a_strangers_files_back_until_they_are_confirmed(tmp_path, ho
     assert (reported(analyse()), sync([write(tmp_path / "more", runs([9], HIM, 2))]).new) == (7, 1)
 
 
+def test_restoring_reverses_the_last_undo_and_says_if_the_home_is_now_anothers(tmp_path, run):
+    write(tmp_path, {"ann": runs(range(3), HER), "bob": runs(range(2), HIM, 2, 8)})
+    assert "bob/2-0.fit" in run("sync", tmp_path).stderr
+    run("sync", "--undo")
+    assert ("someone else" in run("sync", "--restore").stdout, reported(analyse())) == (False, 3)
+    run("sync", "--undo")
+    run("sync", tmp_path / "bob")
+    assert "someone else's (female, not male" in run("sync", "--restore", 1).stdout
+
+
 def test_settings_stand_in_for_the_saved_profile_in_a_sync(tmp_path):
     assert len(sync(write(tmp_path, runs([0], HIM)), settings=SAVED).held) == 1
 

@@ -96,7 +96,7 @@ def _switch(number: int | None, home: Path | None, *, restores: bool, asks: bool
     planned = preview(number, home, restores=restores)
     number = planned.sync.number
     click.echo(printable(sync_words.plan(planned)))
-    if asks and (not restores or planned.sync.state == "held back"):
+    if asks and (not restores or planned.doubt):
         click.confirm("Go on?", abort=True, err=True)
     switch(number, home, restores=restores)
     click.echo(f"Done. `wearable-vo2 sync {'--undo' if restores else '--restore'} {number}` reverses it.")

@@ -46,7 +46,7 @@ class Sync(NamedTuple):
     state: State
     when: datetime | None = None  # None if version 1 recorded it
     by: Literal["command", "upload", ""] = ""
-    paths: Sequence[str] = ()  # their last parts; of many, the first and how many more
+    paths: Sequence[str] = ()  # their last parts, or the files that are held back; of many, the first and how many more
     workouts: int = 0  # those that the home did not have at the time
     first_day: date | None = None  # of those
     last_day: date | None = None
@@ -55,6 +55,7 @@ class Sync(NamedTuple):
     as_of: date = date.min  # the last workout of its exports: of two that label a workout, the newer is right
     files: Ranges = ()  # all that it brought, whether new or not
     facts: Ranges = ()
+    turn: int = 0  # the higher, the later it was taken or held back
 
 
 class Synced(NamedTuple):
@@ -67,6 +68,10 @@ class Synced(NamedTuple):
     def export(self) -> str:
         """What its sources have as their export, since all that was synced is one athlete's."""
         return os.path.abspath(self.home / INDEX)
+
+    @property
+    def next_turn(self) -> int:
+        return 1 + max((sync.turn for sync in self.syncs), default=0)
 
     def counted_files(self) -> list[StoredFile]:
         """One for each name: with the newest labels or, if it has none, the last that was stored."""

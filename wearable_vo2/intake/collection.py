@@ -165,7 +165,7 @@ def _read(sources: Sequence[Source], progress: Progress, filters: Filters) -> li
         digests.append(result)
         unsaved.append((source, [result]))
         progress("Reading workouts", len(digests), len(sources))
-        if len(unsaved) == _SAVE_EVERY:
+        if len(unsaved) >= max(_SAVE_EVERY, len(sources) // 40):
             cache.remember(unsaved, filters)
             unsaved = []
     cache.remember(unsaved, filters)

@@ -10,7 +10,8 @@ from wearable_vo2.errors import InputError
 from wearable_vo2.home.folder import home_folder
 from wearable_vo2.home.synced import INDEX, WORKOUTS, Sync, Synced, load_synced, save_synced
 from wearable_vo2.intake.collection import digests_of, entries_in
-from wearable_vo2.intake.logbook import Digest
+from wearable_vo2.intake.logbook import Digest, facts_in
+from wearable_vo2.intake.people import contradiction, traits_of
 from wearable_vo2.progress import Progress, silently
 from wearable_vo2.saving import locked, remove_drafts
 from wearable_vo2.sources.source import local_day
@@ -36,6 +37,7 @@ class Switch(NamedTuple):
     sync: Sync  # as it stood before
     restores: bool
     effect: Effect
+    doubt: str = ""  # why what comes back seems to be someone else's
 
 
 def sync_history(home: str | Path | None = None) -> list[Sync]:
@@ -44,7 +46,7 @@ def sync_history(home: str | Path | None = None) -> list[Sync]:
 
 
 def preview(number: int | None, home: str | Path | None = None, *, restores: bool) -> Switch:
-    """What `switch` would do. With no number, it is about the last sync that it could be done to."""
+    """What `switch` would do. With no number, it is about the last sync that counts, or that ceased to."""
     return _switched(load_synced(home_folder(home)), number, restores)[1]
 
 
@@ -85,8 +87,16 @@ def _switched(synced: Synced, number: int | None, restores: bool) -> tuple[Synce
         raise InputError(f"there is no sync {number}", "no_such_sync")
     if number is None and not possible:
         raise InputError(f"there is no sync to {action}", "no_such_sync")
-    sync = possible[-1] if number is None else synced.syncs[number - 1]
+    sync = synced.syncs[number - 1] if number else max(possible, key=lambda s: (s.turn if restores else 0, s.number))
     if sync not in possible:
         raise InputError(f"sync {number} is already {sync.state}", "already_so")
-    after = synced.with_changed(sync._replace(state="counted" if restores else "taken back"))
-    return after, Switch(sync, restores, effect(after, synced) if restores else effect(synced, after))
+    if not restores:
+        after = synced.with_changed(sync._replace(state="taken back", turn=synced.next_turn))
+        return after, Switch(sync, restores, effect(synced, after))
+    after = synced.with_changed(counted := sync._replace(state="counted"))
+    # The home may have become another person's since it was taken back.
+    theirs, own = (
+        traits_of(facts_in(digests_of(each.sources(), silently))) for each in (synced._replace(syncs=[counted]), synced)
+    )
+    doubt = sync.doubt if sync.state == "held back" else contradiction(theirs, own)
+    return after, Switch(sync, restores, effect(after, synced), doubt)

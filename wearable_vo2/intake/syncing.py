@@ -159,7 +159,7 @@ class _Arrival:
         before = self._synced
         after = self._with_sync(brought, person.difference)
         alone = effect(after._replace(syncs=after.syncs[-1:]), after._replace(syncs=[]), self._progress)
-        held = _described(after.syncs[-1], alone)._replace(state="held back")
+        held = _described(after.syncs[-1], alone)._replace(state="held back", turn=before.next_turn)
         earlier = _repeated(held, before)
         self._synced = before if earlier else after.with_changed(held)
         self.held.append(earlier or held)
@@ -179,7 +179,7 @@ class _Arrival:
                     labels = (labels or file.labels or Labels())._replace(race=True)
                 files[file.name] = file._replace(labels=labels)
         names = (self._names.of(source) for source, digest in brought if digest.recording or digest.facts)
-        paths = list(dict.fromkeys(re.split("[/#]", name)[0] for name in names))
+        paths = list(dict.fromkeys(name if doubt else re.split("[/#]", name)[0] for name in names))
         if len(paths) > 2:
             paths[1:] = [f"{len(paths) - 1:,} more"]
         now = datetime.now().astimezone().replace(microsecond=0)

@@ -22,7 +22,8 @@ def held_back(sync: Sync) -> str:
 def plan(switch: Switch) -> str:
     """What would go or come back."""
     doing = "Restoring" if switch.restores else "Taking back"
-    return f"{doing} {_named(switch.sync)} {_change(switch, 'adds', 'removes')}"
+    doubt = f" They seem to be someone else's ({switch.doubt}), which would distort the trend." if switch.doubt else ""
+    return f"{doing} {_named(switch.sync)} {_change(switch, 'adds', 'removes')}{doubt}"
 
 
 def outcome(switch: Switch) -> str:

@@ -11,7 +11,7 @@ from wearable_vo2.errors import UnreadableError
 from wearable_vo2.limits import MAX_ARCHIVE_BYTES, MAX_ARCHIVE_FILES, MAX_ZIP_DEPTH
 from wearable_vo2.progress import Progress
 from wearable_vo2.sources import zips
-from wearable_vo2.sources.layout import is_hidden, recognise, vendor_named
+from wearable_vo2.sources.layout import is_hidden, kind_by_name, recognise, vendor_named
 from wearable_vo2.sources.source import CONTAINERS, Source, cause_of, file_name, opened
 
 
@@ -83,6 +83,7 @@ class _Unpacking:
                 name=f"{archive.name}/{member.filename}",
                 path=path,
                 stamp=f"{file_name(member.filename)} {member.file_size} {member.CRC}",
+                kind=kind_by_name(member.filename),
                 member=place,
             )
             for place, member in enumerate(members)

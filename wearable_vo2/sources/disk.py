@@ -6,7 +6,7 @@ import os
 import stat
 from collections.abc import Iterable, Iterator
 
-from wearable_vo2.sources.layout import claimed, is_hidden, kind_of, recognise
+from wearable_vo2.sources.layout import claimed, is_hidden, kind_by_name, kind_of, recognise
 from wearable_vo2.sources.source import Source, cause_of, stamp_of
 
 
@@ -46,10 +46,11 @@ def _walk(top: str, absolute_top: str) -> Iterator[Source]:
             try:
                 status = entry.stat()
             except OSError as error:
-                yield Source(entry.path, entry.path, entry.path, problem=cause_of(error))
+                yield Source(entry.path, entry.path, entry.path, kind_by_name(entry.name), problem=cause_of(error))
                 continue
             if stat.S_ISDIR(status.st_mode):
                 subfolders.append(entry.path)
             elif stat.S_ISREG(status.st_mode):
-                yield Source(entry.path, entry.path, stamp_of(absolute_top + entry.path[len(top) :], status))
+                stamp = stamp_of(absolute_top + entry.path[len(top) :], status)
+                yield Source(entry.path, entry.path, stamp, kind_by_name(entry.name))
         waiting += reversed(subfolders)

@@ -20,7 +20,7 @@ _TABLE = re.compile(
     r"(udsfile_|metricsmaxmetdata_|activityvo2max_|userbiometrics|heartratezones|summarizedactivities|/user_profile)[^/]*json$"
 )
 _HEAD_BYTES = 256  # a FIT file says what it is in its first message
-_RACE_EVENT = 1
+_RACE_EVENT = 1  # among Garmin Connect's event types
 _FEWEST_STEPS = 1000
 _LEAST_WORN_MINUTES = 8 * 60
 _HIGHEST_RISE_BPM = 15

@@ -51,8 +51,8 @@ def is_hidden(name: str) -> bool:
 
 
 def recognise(files: Iterable[Source]) -> list[Source]:
-    """Give each file of one folder tree or zip its kind and labels, and leave out those of no interest."""
-    tree = claimed([file._replace(kind=_kind_by_name(file.name)) for file in files])
+    """Give each file of one folder tree or zip to its vendor, and leave out those of no interest."""
+    tree = claimed(list(files))
     return [
         file
         for file in tree
@@ -70,11 +70,11 @@ def claimed(files: list[Source]) -> list[Source]:
 
 def kind_of(file: Source) -> Kind:
     """Of a file that the user pointed at, whatever it is called."""
-    kind = _kind_by_name(file.name)
+    kind = kind_by_name(file.name)
     return "zip" if kind == "unknown" and glance_at(file).startswith(b"PK\x03\x04") else kind
 
 
-def _kind_by_name(path: str) -> Kind:
+def kind_by_name(path: str) -> Kind:
     path = path.lower()
     if path.endswith(_WORKOUT_SUFFIXES) or (path.endswith(".json") and file_name(path).startswith("training-session-")):
         return "workout"

@@ -56,7 +56,7 @@ def declared_count(path: str) -> int:
     return 0
 
 
-@lru_cache(maxsize=2)
+@lru_cache(maxsize=4)
 def _archive(path: str, process_id: int) -> zipfile.ZipFile:
     """Kept open, since its directory is slow to load. A forked process needs its own, or both would seek in one."""
     try:

@@ -7,6 +7,8 @@ write XML that no parser accepts. No DTD or entity is ever looked at.
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
+from itertools import groupby
+from operator import itemgetter
 from typing import IO, NamedTuple
 
 import numpy as np
@@ -96,8 +98,8 @@ def _whole_elements(text: bytes) -> tuple[list[bytes], int]:
 
 
 def _records(rows: list[tuple[bytes, ...]], numbers: dict[tuple[bytes, bytes], int]) -> Iterator[tuple[str, Records]]:
-    for kind in sorted({row[0] for row in rows}):
-        _, sources, hardware, units, values, starts, ends = zip(*(row for row in rows if row[0] == kind), strict=True)
+    for kind, own in groupby(sorted(rows, key=itemgetter(0)), key=itemgetter(0)):
+        _, sources, hardware, units, values, starts, ends = zip(*own, strict=True)
         starts_unix_s, offsets_s = _unix_s(starts)
         records = np.empty(len(values), _RECORD_FIELDS)
         records["start_unix_s"] = starts_unix_s.clip(0, 2**32 - 1)
