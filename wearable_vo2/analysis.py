@@ -140,7 +140,8 @@ class Analysis(NamedTuple):
     def slowest_mps(self, sport: str) -> float:
         """The least speed on the level at which a minute counts for this athlete."""
         record = self.method.sports.named(sport)
-        cost = self.models[sport].least_cost if sport in self.models else 0.0
+        least_cost = self.models[sport].least_cost if sport in self.models else 0.0
+        cost = least_cost or record.is_walk * self.method.faults.brisk_cost
         return max(cost - record.unloaded_cost, 0) / (record.cost_per_work * record.field_work)
 
     def made_on(self, sport: str, day: date) -> date:

@@ -6,6 +6,7 @@ Each number is annotated with its unit and its source, and a method file shows b
 import os
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Annotated, Any
 
 from wearable_vo2.errors import InputError
@@ -70,8 +71,6 @@ class Method:
         return load(path)
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        from pathlib import Path
-
         Path(path).write_text(self.as_toml(), "utf-8")
 
     def as_toml(self) -> str:

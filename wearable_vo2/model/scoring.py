@@ -1,38 +1,22 @@
 """From the minutes of one sport's sessions to an index, a precision and a verdict for each."""
 
-from typing import NamedTuple
-
 import numpy as np
 
-from wearable_vo2.arrays import Flags, median
+from wearable_vo2.arrays import Flags
 from wearable_vo2.method import Method
 from wearable_vo2.model import corrections, faults, precision
-from wearable_vo2.model.anchoring import body_on
 from wearable_vo2.model.effects import fit_effects
-from wearable_vo2.model.index import log_index, oxygen_cost
-from wearable_vo2.model.level import log_general_prior
+from wearable_vo2.model.indexing import IndexedMinutes, drop_faulty_minutes, has_enough, index_minutes
 from wearable_vo2.model.minutes import Candidates, Minutes, commonest_drop
 from wearable_vo2.model.scores import Scores
 from wearable_vo2.model.sessions import Verdict, too_fast_for
-from wearable_vo2.quality.reasons import Drop, Rejection
+from wearable_vo2.quality.reasons import Rejection
 from wearable_vo2.workout import Series
 
 
-class IndexedMinutes(NamedTuple):
-    """One entry a minute."""
-
-    minutes: Minutes
-    log_index: Series  # as on level ground, before any correction
-    log_work: Series  # its oxygen cost on the grade
-    reserve: Series
-    terms: Series  # see response_terms
-    weights: Series
-    least_cost: float
-
-
 def score_sessions(candidates: Candidates) -> Scores:
-    indexed = _index_minutes(candidates)
-    indexed = _drop_faulty_minutes(indexed, candidates)
+    indexed = index_minutes(candidates)
+    indexed = drop_faulty_minutes(indexed, candidates)
     scores = _average_minutes(indexed, candidates)
     scores = _reject_unusable(scores, indexed, candidates)
     if not scores.counted.any():
@@ -40,56 +24,6 @@ def score_sessions(candidates: Candidates) -> Scores:
     scores = _correct_for_circumstances(scores, candidates)
     scores = _correct_for_effort(scores, candidates)
     return _fit_noise(scores, candidates)
-
-
-def _index_minutes(candidates: Candidates) -> IndexedMinutes:
-    sport, method = candidates.sport, candidates.method
-    minutes = Minutes.of(candidates.summaries)
-    fitted, exercised_min = method.level.exercise[sport.name], minutes.exercised_min()
-    terms = corrections.response_terms(minutes, exercised_min, method)
-    work = np.where(minutes.kept, minutes.column("work"), 1) / (candidates.weight_kg if sport.by_power else 1)
-    cost = oxygen_cost(sport, sport.field_work * work)
-    log_work = np.log(cost) + np.einsum("i,im->m", corrections.response(candidates)[1:], terms[1:])
-    reserve = candidates.reserve_used(minutes.column("hr_bpm"), minutes.session)
-    reserve = np.where(minutes.kept, reserve.clip(0.01), 1)
-    index, least_cost = log_index(cost, reserve, fitted.scale, fitted.per_effort), 0.0
-    if sport.is_walk:
-        least_cost = _least_telling_cost(
-            (index + log_work - np.log(cost))[minutes.kept], log_work[minutes.kept], candidates
-        )
-        minutes = minutes.dropping(log_work < np.log(least_cost), Drop.STROLL)
-    minutes = minutes.dropping(reserve < method.faults.lowest_reserve, Drop.TOO_EASY)
-    minutes = minutes.dropping(reserve > method.faults.highest_reserve, Drop.TOO_HIGH)
-    weights = precision.minute_weights(sport, minutes, exercised_min, reserve)
-    return IndexedMinutes(minutes, index, log_work, reserve, terms, weights, least_cost)
-
-
-def _least_telling_cost(log_index: Series, log_work: Series, candidates: Candidates) -> float:
-    """A walk says something only where it is work for this walker, going by their body and by their fitness.
-
-    Heart rate cannot be the test: the minutes of a stroll that have a high one are the very ones that mislead.
-    """
-    rules, day = candidates.method.faults, int(candidates.days[0]) if len(candidates.days) else 0
-    usual_vo2max = (
-        np.exp(log_general_prior(body_on(candidates.profile, day), candidates.method.level)) if day else np.inf
-    )
-    brisk_cost = min(rules.brisk_cost, rules.brisk_share * usual_vo2max)
-    brisk = log_index[log_work >= np.log(brisk_cost)]
-    vo2max = max(candidates.known_vo2max, np.exp(median(brisk)) if len(brisk) else 0)
-    return float(max(brisk_cost, rules.telling_share * vo2max))
-
-
-def _drop_faulty_minutes(indexed: IndexedMinutes, candidates: Candidates) -> IndexedMinutes:
-    minutes, rules = indexed.minutes, candidates.method.faults
-    index = indexed.log_index + np.einsum("i,im->m", corrections.response(candidates), indexed.terms)
-    first_guess, usable = minutes.means(index, indexed.weights), _has_enough(minutes, candidates)
-    offsets = corrections.for_altitude(candidates)
-    offsets += corrections.roughly_for_treadmill(first_guess + offsets, usable, candidates)
-    line = faults.own_line(first_guess + offsets, usable, rules) - offsets
-    minutes = faults.without_cadence_lock(minutes, index, rules)
-    minutes = faults.without_sensor_jumps(minutes, index, line, rules)
-    minutes = faults.without_stray_minutes(minutes, index, indexed.weights, rules)
-    return indexed._replace(minutes=minutes, weights=indexed.weights * minutes.kept)
 
 
 def _average_minutes(indexed: IndexedMinutes, candidates: Candidates) -> Scores:
@@ -109,17 +43,15 @@ def _average_minutes(indexed: IndexedMinutes, candidates: Candidates) -> Scores:
         minutes.means(log_work, weights),
         {"drift": minutes.means(drift, weights), "grade": minutes.means(uphill + downhill, weights)},
         variance + precision.effort_variances(minutes, reserve, weights, method),
-        _has_enough(minutes, candidates),
+        has_enough(minutes, candidates),
         least_cost,
     ).corrected("altitude", corrections.for_altitude(candidates))
 
 
 def _reject_unusable(scores: Scores, indexed: IndexedMinutes, candidates: Candidates) -> Scores:
     """Where several reasons apply, the last one here is given."""
-    enough, climbs_bpm = (
-        scores.counted,
-        faults.pulse_climbs_bpm(scores.minutes, indexed.log_work, candidates.method.faults),
-    )
+    enough = scores.counted
+    climbs_bpm = faults.pulse_climbs_bpm(scores.minutes, indexed.log_work, candidates.method.faults)
     judged = _too_far_off(scores, candidates) | {
         at: (Rejection.FALSE_PULSE, f"it climbs {climbs_bpm[at]:.0f} bpm at a steady {candidates.sport.work_noun}")
         for at in _positions(climbs_bpm)
@@ -136,9 +68,8 @@ def _too_far_off(scores: Scores, candidates: Candidates) -> dict[int, Verdict]:
     sport, method, enough = candidates.sport, candidates.method, scores.counted
     index = scores.log_index + corrections.roughly_for_treadmill(scores.log_index, enough, candidates)
     superhuman = index > np.log(method.faults.highest_index)
-    strides = np.array([each.shows_strides for each in candidates.summaries], bool) & (
-        sport.on_foot and not sport.is_walk
-    )
+    is_run = sport.on_foot and not sport.is_walk
+    strides = np.array([is_run and summary.shows_strides for summary in candidates.summaries], bool)
     gaps = faults.outlying_gaps(index, candidates.days, enough & ~superhuman, strides, method)
     sound = enough & ~superhuman & (gaps == 0)
     low_bpm = faults.low_pulses_bpm(candidates, enough * (index - faults.own_line(index, sound, method.faults)), sound)
@@ -149,11 +80,9 @@ def _too_far_off(scores: Scores, candidates: Candidates) -> dict[int, Verdict]:
         verdicts[at] = Rejection.IMPLAUSIBLE, f"{size} {sport.work_noun} for the heart rate"
     for at in _positions(low_bpm):
         verdicts[at] = Rejection.FALSE_PULSE, f"only {low_bpm[at]:.0f} bpm near your best {sport.work_noun}"
+    too_good = too_fast_for(sport) if sport.on_foot else Rejection.IMPLAUSIBLE
     for at in _positions(superhuman):
-        verdicts[at] = (
-            too_fast_for(sport) if sport.on_foot else Rejection.IMPLAUSIBLE,
-            "beyond anyone at this heart rate",
-        )
+        verdicts[at] = too_good, "beyond anyone at this heart rate"
     return verdicts
 
 
@@ -187,10 +116,6 @@ def _fit_noise(scores: Scores, candidates: Candidates) -> Scores:
     errors = candidates.method.errors
     factor = precision.personal_noise(scores.log_index, scores.variance, candidates.days, scores.counted, errors)
     return scores._replace(variance=factor * scores.variance, noise_factor=factor)
-
-
-def _has_enough(minutes: Minutes, candidates: Candidates) -> Flags:
-    return minutes.sums(minutes.kept) >= np.where(candidates.overruled, 1, candidates.method.faults.fewest_minutes)
 
 
 def _positions(flags: Flags | Series) -> list[int]:
