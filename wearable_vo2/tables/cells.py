@@ -15,7 +15,7 @@ from wearable_vo2.tables.record import Value
 
 Parser = Callable[[str], Value]
 
-_BLANKS = {"", "-", "--", "\N{EN DASH}", "\N{EM DASH}", ".", "?", "na", "n/a", "nan", "null", "none", "unknown"}
+_BLANKS = {"", "-", "--", "\N{EN DASH}", "\N{EM DASH}", ".", "?", "na", "n/a", "#n/a", "nan", "null", "none", "unknown"}
 _WHOLE_WITH_POINT = re.compile(r"(\d+)\.0")
 _WORD_PARSERS: dict[str, Parser] = {"sex": parse_sex, "sport": parse_sport, "workouts": str}
 

@@ -63,7 +63,7 @@ TEST_COLUMNS = (
     Column(
         "hr_max",
         "maxhr maximumhr maxheartrate maximumheartrate maximalheartrate heartratemax hrpeak peakhr peakheartrate",
-        measures.HR_MAX,
+        measures.HR_MAX._replace(lowest=80),  # a patient on beta blockers
     ),
     Column(
         "hr_rest",

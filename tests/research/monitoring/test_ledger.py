@@ -42,6 +42,37 @@ def test_a_labs_result_pairs_with_the_best_informed_estimate(repeated, day, lab_
     assert lab_first or len(standing()) == 1
 
 
+def test_a_second_lab_result_that_week_makes_no_guess_either():
+    for row in (TESTED, BODY | {"vo2max": 57}, BODY | {"date": "2025-03-04", "vo2max": 56}):
+        add_rows([row])
+    assert standing() == [(estimate_of(TESTED), 57)]
+
+
+def test_the_order_of_a_tables_rows_leaves_nothing_for_a_second_time():
+    add_rows([TESTED | {"age": 32}])
+    later = {"date": "2025-06-01", "age": 30}
+    rows = [BODY | later | {"date": "2025-06-02", "vo2max": 57}, TESTED | later, TESTED]
+    assert add_rows(rows).problems == []
+    assert standing() == [(estimate_of(TESTED), None), (estimate_of(TESTED), 57)]
+    assert add_rows(rows).addition is None
+
+
+def test_a_labs_own_weighing_is_the_same_persons():
+    add_rows([BODY | {"weight_kg": 58.6, "height_cm": 168.5, "vo2max": 57}])
+    assert add_rows([TESTED]).problems == []
+    assert standing() == [(estimate_of(TESTED), 57)]
+
+
+@pytest.mark.parametrize(
+    "slip",
+    [{"age": 31}, {"hr": 140}, {"vo2max": 50}, {"hr": 140, "vo2max": 50}, {"weight_kg": 62, "vo2max": 56.1}],
+)
+def test_a_slip_is_corrected_unasked(slip):
+    add_rows([TESTED | {"vo2max": 60}])
+    receipt = add_rows([TESTED | {"vo2max": 60} | slip])
+    assert (receipt.conflicts, bool(receipt.corrections)) == (0, True)
+
+
 def test_a_series_of_like_tests_pair_each_with_its_own():
     add_rows([BODY | {"date": f"2025-03-0{day}", "vo2max": 40 + day} for day in (1, 3, 5)])
     assert [measured for _, measured in standing()] == [41, 43, 45]
@@ -66,6 +97,9 @@ def test_a_correction_is_a_new_record_that_says_what_it_supersedes(run, csv_of):
         TESTED | {"age": 52},
         TESTED | {"weight_kg": 81},
         TESTED | {"age": 31, "weight_kg": 61},
+        TESTED | {"weight_kg": 59},
+        TESTED | {"speed_kmh": 11, "hr": 160},
+        BODY | {"sport": "cycling", "age": 31, "weight_kg": 63, "power_w": 150, "hr": 140},
         TESTED | {"centre": "South"},
         TESTED | {"date": "2026-03-01", "height_cm": 185},
         WHO | {"centre": "South"},
@@ -229,7 +263,7 @@ ANY_ROW = st.fixed_dictionaries(
 ).flatmap(lambda row: st.sampled_from([row, row | {"sport": "running", "speed_kmh": 13, "hr": 150}]))
 
 
-@given(st.lists(st.lists(ANY_ROW, min_size=1, unique_by=lambda row: row["person"].upper()), max_size=6))
+@given(st.lists(st.lists(ANY_ROW, min_size=1, max_size=4), max_size=6))
 def test_no_table_rewrites_a_record_or_changes_anything_when_added_twice(tmp_path_factory, tables):
     home = tmp_path_factory.mktemp("ledger")
     for rows in tables:

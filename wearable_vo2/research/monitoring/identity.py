@@ -25,6 +25,7 @@ _AGE_SLACK_YEARS = 2
 _HEIGHT_SLACK_CM = 5
 _GROWN_AT_YEARS = 20
 _WEIGHT_SLACK_KG = 8  # within a week
+_REMEASURED = {"age": 1, "weight_kg": 2, "height_cm": 2}  # by so much, two records of one person and day may differ
 
 
 def identified(records: Iterable[Record], ledger: Ledger, others: Iterable[str]) -> tuple[list[Record], list[Problem]]:
@@ -99,6 +100,25 @@ def changed_columns(new: Record, old: Record) -> list[str]:
         if (was := old.values.get(column, value)) != value
         and not (isinstance(value, float) and isinstance(was, float) and math.isclose(value, was, rel_tol=1e-6))
     ]
+
+
+def is_more_than_a_slip(new: Record, old: Record) -> bool:
+    """A slip is in one value, or in two where age and size show that it is the same person.
+
+    Small differences in age and size count as one between them. So does a weight with the VO2max divided by it.
+    """
+    changed = set(changed_columns(new, old)) - {"bmi"}
+    now, was = ({column: record.number(column) or 0 for column in changed} for record in (new, old))
+    if {"weight_kg", "vo2max"} <= changed and math.isclose(
+        now["weight_kg"] * now["vo2max"], was["weight_kg"] * was["vo2max"], rel_tol=0.005
+    ):
+        changed.remove("vo2max")
+    slight = {column for column in changed if abs(now[column] - was[column]) <= _REMEASURED.get(column, -1)}
+    stages = zip(new.stages, old.stages, strict=False)
+    of_stages = {at for pair in stages for at, (one, other) in enumerate(zip(*pair, strict=True)) if one != other}
+    sizes = _REMEASURED.keys() & new.values.keys() & old.values.keys()
+    is_same_body = len(sizes) > 1 and not sizes & changed
+    return len(changed - slight) + bool(slight) + len(of_stages) > 1 + is_same_body
 
 
 def _unlike(new: Record, old: Record) -> str:

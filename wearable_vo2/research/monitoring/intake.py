@@ -9,7 +9,14 @@ from typing import NamedTuple
 
 from wearable_vo2.errors import InputError
 from wearable_vo2.model.level import body_mass_index
-from wearable_vo2.research.monitoring.identity import BODY, CaseNotes, case_notes, changed_columns, identified
+from wearable_vo2.research.monitoring.identity import (
+    BODY,
+    CaseNotes,
+    case_notes,
+    changed_columns,
+    identified,
+    is_more_than_a_slip,
+)
 from wearable_vo2.research.monitoring.ledger import (
     OF_THE_VISIT,
     PAIRING_DAYS,
@@ -49,8 +56,12 @@ class Receipt:
     corrections: list[str] = field(default_factory=list)  # a sentence for each
     known: list[SavedEstimate | MeasuredTest] = field(default_factory=list)  # what was given again
     with_more_values: int = 0  # known estimates whose rows now say more, and which are kept as they were made
-    conflicts: int = 0  # rows; each is also among the problems
+    conflicting_rows: set[int] = field(default_factory=set)  # each is also among the problems
     problems: list[Problem] = field(default_factory=list)
+
+    @property
+    def conflicts(self) -> int:
+        return len(self.conflicting_rows)
 
     @property
     def held(self) -> int:
@@ -139,20 +150,22 @@ class _Clerk:
         self.receipt, self.tests = Receipt(), list[MeasuredTest]()
         self._predictor, self._terms = predictor, terms
         self._addition, self._last_number = len(ledger.additions) + 1, ledger.last_number
-        self._above: dict[str, list[Record]] = {}  # the rows taken so far, by person and day
+        self._above: dict[str, list[Record]] = {}  # by person and day
+        self._in_doubt: set[str] = set()  # likewise
         self._inputs = set(predictor.inputs) - set(OF_THE_VISIT)
         with_inputs = [row for row in rows if any(map(row.has, self._inputs))]
         self._outcomes = dict(zip((row.row for row in with_inputs), predictor.estimate(with_inputs), strict=True))
         notes = case_notes(ledger, (row.person for row in rows))
-        for row in rows:
+        for row in _in_order(rows, notes):
             try:
                 self._take(row, notes[row.person])
-                self._above.setdefault(_visit(row), []).append(row)
             except InputError as conflict:
                 self._report(row, str(conflict))
+                self._in_doubt.add(_visit(row))
+            self._above.setdefault(_visit(row), []).append(row)
 
     def _report(self, row: Record, conflict: str) -> None:
-        self.receipt.conflicts += 1
+        self.receipt.conflicting_rows.add(row.row)
         self.receipt.problems.append(Problem(row.row, "person", conflict))
 
     def _take(self, row: Record, notes: CaseNotes) -> None:
@@ -163,13 +176,21 @@ class _Clerk:
             )
         if not self._terms.correct and (unlike := notes.unlike(row)):
             raise InputError(f"someone {unlike} has this pseudonym already")
+        if _visit(row) in self._in_doubt:
+            raise InputError("another row has the same person and date, and is in conflict")
         inputs, result = _inputs_of(row), _only(row, (*OF_THE_VISIT, *BODY, "vo2max"))
         wants_estimate = has_inputs and not (has_test and _is_only_a_result(inputs, notes))
         old_estimate = self._earlier(inputs, notes, SavedEstimate) if wants_estimate else None
         old_test = self._earlier(result, notes, MeasuredTest) if has_test else None
-        if wants_estimate and not self._was_superseded(row, inputs, old_estimate, notes, SavedEstimate):
+        wants_estimate = wants_estimate and not self._was_superseded(row, inputs, old_estimate, notes, SavedEstimate)
+        has_test = has_test and not self._was_superseded(row, result, old_test, notes, MeasuredTest)
+        parts = [old_test] * has_test + [old_estimate] * wants_estimate
+        is_news = not all(old and _agrees(row, old) for old in parts)
+        if is_news and not self._terms.correct and _is_anothers(row, filter(None, parts), notes):
+            raise InputError("someone with other values has this pseudonym on that day")
+        if wants_estimate:
             self._enter_estimate(row, inputs, old_estimate, notes)
-        if has_test and not self._was_superseded(row, result, old_test, notes, MeasuredTest):
+        if has_test:
             self._enter_test(result, old_test, notes)
 
     def _earlier(self, new: Record, notes: CaseNotes, kind: type[Saved]) -> Saved | None:
@@ -186,11 +207,7 @@ class _Clerk:
         if fitting[1:]:
             raise InputError("this person has several tests on that day; give the sport")
         if any(row.has("vo2max") if kind is MeasuredTest else row.row in self._outcomes for row in above):
-            raise InputError("it differs from what stands, and a row above has the same person, date and sport")
-        # A slip is in one value. Where more of the body differs, it is likelier to be another person's.
-        is_another_body = kind is SavedEstimate and len(set(changed_columns(new, old.record)) & set(BODY)) > 1
-        if is_another_body and not self._terms.correct:
-            raise InputError("someone of another size or age has this pseudonym on that day")
+            raise InputError("it differs from what stands, and another row has the same person, date and sport")
         return old
 
     def _was_superseded(self, row: Record, new: Record, old: Saved | None, notes: CaseNotes, kind: type[Saved]) -> bool:
@@ -237,7 +254,7 @@ class _Clerk:
 
     def _calls_for_another(self, row: Record, new: Record, old: SavedEstimate) -> bool:
         """One more column is no reason to estimate again, unless the last estimate was a by-product of a lab's row."""
-        is_by_product = old.came_with_test and not row.has("vo2max")
+        is_by_product = old.came_with_test and not (old.record.stages or row.has("vo2max"))
         return (
             (self._terms.names_model and old.model != self._predictor.name)
             or (bool(new.stages) and not old.record.stages)
@@ -265,6 +282,27 @@ class _Clerk:
         notes.add(test)
 
 
+def _in_order(rows: Sequence[Record], notes: Mapping[str, CaseNotes]) -> list[Record]:
+    """Each row after those that bear on it: known visits, then new ones, then what may be only their lab results."""
+    results = {row.row for row in rows if row.has("vo2max") and not row.stages}
+    with_others = {row.person for row in rows if row.row not in results}
+
+    def turn(row: Record) -> tuple[bool, bool]:
+        return row.row in results and row.person in with_others, not notes[row.person].around(row, SavedEstimate)
+
+    return sorted(rows, key=turn)
+
+
+def _is_anothers(row: Record, of_the_visit: Iterable[SavedEstimate | MeasuredTest], notes: CaseNotes) -> bool:
+    """Sets the row against the records that it would supersede, and the body that the day's other records describe."""
+    that_day: list[SavedEstimate | MeasuredTest] = [*standing(notes.around(row, MeasuredTest))]
+    that_day += standing(notes.around(row, SavedEstimate))
+    earlier = Record(row.person, {})
+    for record in [_only(saved.record, BODY) for saved in that_day] + [saved.record for saved in of_the_visit]:
+        earlier = _completed(record, earlier)
+    return bool(that_day) and is_more_than_a_slip(row, earlier)
+
+
 def _is_only_a_result(inputs: Record, notes: CaseNotes) -> bool:
     """A lab's results table repeats the sex, age or weight. Those must not make a guess beside a better estimate."""
 
@@ -275,14 +313,9 @@ def _is_only_a_result(inputs: Record, notes: CaseNotes) -> bool:
             return False
         if old.text("date") == inputs.text("date") and not modes_differ(old, inputs):
             return not (inputs.stages and inputs.stages != old.stages)
-        if is_repeat:
-            return True
-        own_tests = (test.record for test in standing(notes.around(old, MeasuredTest)))
-        is_taken = any(test.has("vo2max") and not modes_differ(test, old) for test in own_tests)
-        return not (is_taken or inputs.stages or saved.status == Status.REJECTED)
+        return not (inputs.stages or saved.came_with_test)
 
-    is_repeat = notes.around(inputs, MeasuredTest) and not (inputs.stages or notes.around(inputs, SavedEstimate))
-    return any(map(is_better, standing(notes.around(inputs, SavedEstimate, PAIRING_DAYS))))
+    return any(map(is_better, notes.around(inputs, SavedEstimate, PAIRING_DAYS)))
 
 
 def _agrees(new: Record, old: SavedEstimate | MeasuredTest) -> bool:
