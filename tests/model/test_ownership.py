@@ -1,5 +1,6 @@
 """One result is one person's, whether the files are read in place or synced."""
 
+import re
 from datetime import date, timedelta
 
 import pytest
@@ -102,6 +103,25 @@ def test_files_that_say_nothing_are_parted_by_being_in_two_places_at_once(tmp_pa
     )
     analysis = analyse(write(tmp_path, {"ann": fast, "bo": slow}), sex="female", age_years=35)
     assert (reported(analysis), "elsewhere during 3" in " ".join(analysis.notes)) == (5, True)
+
+
+def test_people_with_the_same_settings_are_parted_by_being_in_two_places_at_once(tmp_path):
+    def without_device(count, **options):
+        starts = (FIRST_START + timedelta(days=day) for day in range(count))
+        return {f"{start:%F}.fit": to_fit(simulate("running", start, minutes=20, **options)) for start in starts}
+
+    write(
+        tmp_path, {"ann": without_device(5, vo2max=65, kind="tempo"), "bo": without_device(3, vo2max=35, kind="easy")}
+    )
+    analysis = analyse(tmp_path)
+    assert (reported(analysis), "elsewhere during 3" in " ".join(analysis.notes)) == (5, True)
+
+
+def test_alike_runs_at_once_in_different_climates_are_not_copies(tmp_path):
+    here, there = (runs(range(count), HER, count, writer=to_gpx) for count in (4, 3))
+    there = {name: re.sub(rb'lat="-?\d+', b'lat="5', content) for name, content in there.items()}
+    analysis = analyse(write(tmp_path, {"ann": here, "bo": there}), sex="female", age_years=35)
+    assert (reported(analysis), "elsewhere during 3" in " ".join(analysis.notes)) == (4, True)
 
 
 @pytest.mark.parametrize(

@@ -22,6 +22,7 @@ _WEIGHT_GAP_KG = 12  # between weights from the same months
 _WEIGHT_CHANGE_KG = 25  # between weights from any time
 _SAME_MONTHS_DAYS = 90
 _AT_ONCE_S = 600
+_CLIMATE_GAP_C = 3
 _FEWEST_CLASHES = 2  # one may be a wrong clock
 _FEWEST_SHARED_WEEKS = 4
 _WEEKS_OF_A_CHANGE = 2  # those in which it began and ended
@@ -110,13 +111,14 @@ def people_in(digests: Sequence[Digest], entries: Sequence[LogEntry], home_expor
     keys: list[Hashable] = [
         alike.get(own, own) if own else d.export for own, d in zip(signatures, digests, strict=True)
     ]
-    files: dict[Hashable, list[Digest]] = {}
-    for key, digest in zip(keys, digests, strict=True):
-        files.setdefault(key, []).append(digest)
-    if len(files) < 2:
+    folders = {_folder(digest.file) for digest in digests if not digest.export}
+    if len(set(keys)) < 2 and len(folders) < 2:
         return [Person(list(digests), "")]
-    groups = {key: _Group(own) for key, own in files.items()}
-    _compare_times(entries, {shown_name(digest.file): groups[key] for key, digest in zip(keys, digests, strict=True)})
+    groups = _groups(keys, digests, entries)
+    # Two people may have the same settings. Their folders part them, if they were in two places at once.
+    if torn := {key for key, group in groups.items() if group.clashes[group] >= 2 * _FEWEST_CLASHES}:
+        keys = [(k, _folder(d.file)) if k in torn and not d.export else k for k, d in zip(keys, digests, strict=True)]
+        groups = _groups(keys, digests, entries)
     people: list[_Group] = []
 
     def surest_first(key: Hashable) -> tuple[bool, int, int]:
@@ -177,6 +179,15 @@ class _Group:
         self.folders |= other.folders
 
 
+def _groups(keys: Sequence[Hashable], digests: Sequence[Digest], entries: Sequence[LogEntry]) -> dict[Hashable, _Group]:
+    files: dict[Hashable, list[Digest]] = {}
+    for key, digest in zip(keys, digests, strict=True):
+        files.setdefault(key, []).append(digest)
+    groups = {key: _Group(own) for key, own in files.items()}
+    _compare_times(entries, {shown_name(digest.file): groups[key] for key, digest in zip(keys, digests, strict=True)})
+    return groups
+
+
 def _place(group: _Group, people: list[_Group], can_ask: bool) -> None:
     """With the person who has the same workouts; else with the likeliest of those whom nothing rules out."""
     twins = [other for other, shared in group.twins.items() if 2 * shared >= min(group.workouts, other.workouts)]
@@ -204,7 +215,7 @@ def _evidence(group: _Group, person: _Group, can_ask: bool) -> dict[str, int]:
     clashes, twins = (
         sum(n for other, n in each.items() if other.person is person) for each in (group.clashes, group.twins)
     )
-    if clashes >= max(_FEWEST_CLASHES, twins + 1):
+    if elsewhere := clashes >= max(_FEWEST_CLASHES, twins + 1):
         found[f"elsewhere during {clashes:,} of the workouts"] = 2
     if shared := group.devices & person.devices:
         found["the same watch"] = -2 if any(is_serial(watch_id) for _, watch_id in shared) else 0
@@ -215,7 +226,7 @@ def _evidence(group: _Group, person: _Group, can_ask: bool) -> dict[str, int]:
         found["another watch in the same weeks"] = 1
     elif follows and not can_ask and (_was_never_set(group.traits) or _was_never_set(person.traits)):
         found["a watch that was never set up"] = -3
-    elif (shared and weeks <= _WEEKS_OF_A_CHANGE) or (
+    elif (shared and not elsewhere and weeks <= _WEEKS_OF_A_CHANGE) or (
         follows and kept_together and (not can_ask or _same_build(group.traits, person.traits))
     ):
         found["one wrong setting"] = -1
@@ -254,13 +265,20 @@ def _compare_times(entries: Iterable[LogEntry], groups: dict[str, _Group]) -> No
             if (at_once_s := summary.start_unix_s + summary.elapsed_s - later.start_unix_s) <= 0:
                 break
             one, another = groups[entry.file], groups[other.file]
-            if entry.duplicate_of or other.duplicate_of:
+            if (entry.duplicate_of or other.duplicate_of) and not _in_other_climates(summary, later):
                 if abs((summary.mean_hr_bpm or 0) - (later.mean_hr_bpm or 0)) < SAME_PULSE_BPM:
                     one.twins[another] += 1
                     another.twins[one] += 1
             elif min(at_once_s, later.elapsed_s) >= _AT_ONCE_S and _is_placed(summary) and _is_placed(later):
                 one.clashes[another] += 1
                 another.clashes[one] += 1
+
+
+def _in_other_climates(one: Summary, other: Summary) -> bool:
+    """No position is kept, but workouts at one time with different normal temperatures were far apart."""
+    if one.normal_temperature_c is None or other.normal_temperature_c is None:
+        return False
+    return abs(one.normal_temperature_c - other.normal_temperature_c) > _CLIMATE_GAP_C
 
 
 def _is_placed(summary: Summary) -> bool:
