@@ -22,6 +22,7 @@ Column = Channel | Literal["time"]
 Texts = list[str | None]
 
 _CHUNK_BYTES = 1 << 17  # its tree stays in the processor's cache
+_MOST_CHUNKS_AT_ONCE = 6  # a smaller file is quickest parsed in one go
 _LARGE_CHUNKS = 32  # only a file of more can hold too many nodes
 _DIGITS = 16  # Garmin Connect writes 30, which take three times as long to read
 _UTC_TIMES = re.compile(r"(?:[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}(?:\.[0-9]{1,9})?Z;)*+")
@@ -53,8 +54,9 @@ class Document(NamedTuple):
 
 def parse(content: bytes, dialect: Dialect) -> Document:
     is_large = len(content) > _LARGE_CHUNKS * _CHUNK_BYTES
+    chunk_bytes = _CHUNK_BYTES if len(content) > _MOST_CHUNKS_AT_ONCE * _CHUNK_BYTES else len(content) + 1
     parser = etree.XMLPullParser(
-        events=("start",),  # only to see the root
+        events=("start",) if chunk_bytes < len(content) else (),  # events are slow, and serve only to see the root
         tag="{*}" + dialect.root,
         recover=True,
         resolve_entities=False,
@@ -67,7 +69,7 @@ def parse(content: bytes, dialect: Dialect) -> Document:
     )
     parts: dict[Element, list[Track]] = {}
     count = strays = 0
-    for root, is_final in _growing_tree(parser, content):
+    for root, is_final in _growing_tree(parser, content, chunk_bytes):
         _refuse_entities(root)
         if any(error.type_name == "NS_ERR_UNDEFINED_NAMESPACE" for error in parser.feed_error_log):
             _strip_undeclared_prefixes(root)
@@ -83,17 +85,17 @@ def parse(content: bytes, dialect: Dialect) -> Document:
     return Document(root, tracks, _damage(parser))
 
 
-def _growing_tree(parser: etree.XMLPullParser, content: bytes) -> Iterator[tuple[Element, bool]]:
+def _growing_tree(parser: etree.XMLPullParser, content: bytes, chunk_bytes: int) -> Iterator[tuple[Element, bool]]:
     """The root after each chunk, and whether that was the last."""
     root: Any = None
     padding = len(content[:_CHUNK_BYTES]) - len(content[:_CHUNK_BYTES].lstrip())  # Strava's TCX files have some
     with suppress(etree.XMLSyntaxError):
-        for start in range(padding, len(content), _CHUNK_BYTES):
+        for start in range(padding, len(content), chunk_bytes):
             if root is not None:
                 yield root, False
             elif start > padding:
                 break
-            parser.feed(content[start : start + _CHUNK_BYTES])
+            parser.feed(content[start : start + chunk_bytes])
             for _, element in parser.read_events():
                 root = element if root is None else root
         root = parser.close()
@@ -156,6 +158,8 @@ def _add_texts(texts: dict[Column, Texts], segment: Element, dialect: Dialect, e
         tags = ["{*}" + spelling for spelling in spellings]
         if (first := next(segment.iter(*tags), None)) is not None:
             found[name] = _texts_like(first, segment)
+            if points and not any(own.text for own in points[-1].iter(*tags)):  # as when a chunk ends inside it
+                found[name].append(None)
             if len(found[name]) != len(points):
                 found[name] = _text_by_point(points, segment.iter(point_tag, *tags))
     earlier = len(texts.get("time", ()))
