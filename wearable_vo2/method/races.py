@@ -28,7 +28,7 @@ class RaceRules(NamedTuple):
     trend_share: Annotated[float, "of the trend's change", "chosen: performance moves less than the trend"] = 0.5
     most_gain: Annotated[float, "share", "chosen: a greater gain would show in new efforts"] = 0.04
     most_loss: Annotated[float, "share", "chosen: a loss shows in no effort, so more is let through"] = 0.10
-    fade_per_year: Annotated[float, "share", "chosen: the best of many days was partly luck"] = 0.02
+    fade_per_year: Annotated[float, "share", "chosen: the best of many days was partly luck"] = 0.01
     fade_per_idle_year: Annotated[float, "share", "chosen: less than detraining, as files may be missing"] = 0.06
     idle_after_days: Annotated[int, "days without a run", "chosen: a rest costs little"] = 21
     fade_per_doubling: Annotated[float, "share", "chosen: runners are best at the distance they show"] = 0.01
