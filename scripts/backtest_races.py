@@ -43,7 +43,7 @@ WITHOUT = {
     "fading": {"fade_per_year": 0, "fade_per_idle_year": 0, "fade_per_doubling": 0},
     "the allowance for training": {"marathon_slowing": 0},
 }
-CHOICES = {"trend_share": (0, 0.25, 0.5, 1), "headroom_share": (0, 0.33, 0.65, 1), "fade_per_year": (0, 0.01, 0.02, 0.04)}
+CHOICES = {"trend_share": (0, 0.25, 0.5, 1), "headroom_share": (0, 0.33, 0.65, 1), "fade_per_year": (0, 0.01, 0.03)}
 
 
 class Trial(NamedTuple):

@@ -73,7 +73,7 @@ def test_a_race_recorded_without_cadence_is_no_ride():
 
 def test_an_entered_race_fades_over_a_break_and_says_less_of_other_distances():
     analysis = analysis_of([run(0, hr_bpm=None), run(300, hr_bpm=None)], races=(Race(day(0), 10000, 2400),))
-    assert race_times(analysis, "10k")[0].time_s == pytest.approx(2400 * 1.053, rel=0.005)
+    assert race_times(analysis, "10k")[0].time_s == pytest.approx(2400 * 1.047, rel=0.005)
     fresh = analysis_of(steady_runs(minutes=170), races=(Race(day(84), 10000, 2400),))
     widths = [time.slowest_s / time.time_s - 1 for time in race_times(fresh, ["10k", "marathon"])]
     assert widths == pytest.approx([0.043, 0.066], abs=0.002)
