@@ -87,9 +87,10 @@ def _upload_s(client: httpx2.Client, folder: Path) -> float:
 
 
 def _exclusion_s(client: httpx2.Client, path: str) -> float:
-    start = datetime.fromisoformat(client.get("/api/sessions").json()[-1]["start"])
-    session, times_s = f"/sessions/{round(start.timestamp())}", []
-    for _ in range(_REPEATS):
+    """Another workout each time, since the app keeps its last analysis."""
+    times_s = []
+    for row in (client.get("/api/sessions").json() * _REPEATS)[-_REPEATS:]:
+        session = f"/sessions/{round(datetime.fromisoformat(row['start']).timestamp())}"
         started = time.perf_counter()
         assert client.post(f"{session}/exclude").is_redirect
         client.get(path).raise_for_status()
@@ -101,9 +102,9 @@ def _exclusion_s(client: httpx2.Client, path: str) -> float:
 def _pages_s(client: httpx2.Client) -> Iterator[float]:
     for path in _OTHER_PAGES:
         yield statistics.median(_seconds(partial(client.get, path)) for _ in range(_REPEATS))
-    choose = partial(client.patch, "/api/sessions/matching?date=2011-01-01..2011-01-31")
-    yield statistics.median(_seconds(partial(choose, json={"excluded": bool(at % 2)})) for at in range(1, _REPEATS + 1))
-    choose(json={"excluded": False})
+    months = [f"/api/sessions/matching?date=2011-{month:02}-01..2011-{month:02}-28" for month in range(1, _REPEATS + 1)]
+    yield statistics.median(_seconds(partial(client.patch, month, json={"excluded": True})) for month in months)
+    client.patch("/api/sessions/matching?date=2011-01-01..2011-12-31", json={"excluded": False})
 
 
 def _under_load(client: httpx2.Client) -> list[list[object]]:

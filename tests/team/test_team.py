@@ -165,6 +165,13 @@ def test_one_athletes_fault_stops_nobody_else(club, rows, monkeypatch):
     assert str(club) not in str(found)
 
 
+def test_a_large_team_gives_each_the_row_that_a_small_one_does(club, rows):
+    few = rows()
+    for number in range(20):
+        (club / f"New {number}").mkdir()
+    assert rows().items() >= few.items()
+
+
 def test_one_athletes_folder_is_not_a_team(run, club):
     for folder, cause in {club / "Ann": "give each a subfolder", club / "nobody": "no such"}.items():
         result = run("team", folder)

@@ -1,12 +1,13 @@
 import threading
 
+import httpx2
 import pytest
 import schemathesis
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from schemathesis.specs.openapi.checks import response_schema_conformance, status_code_conformance
 
-from tests.web.serving import TOKEN, in_a_thread
+from tests.web.serving import TOKEN, as_a_command, in_a_thread
 from wearable_vo2.home.profile_file import load_settings
 from wearable_vo2.research.monitoring import retraining
 from wearable_vo2.research.simulation import simulated_cohort
@@ -49,6 +50,13 @@ def test_until_and_since_are_the_commands(client, json_of, name):
     rows = client.get(f"/api/{name}?until=2025-03-27&since=10 March 2025").json()
     assert rows == json_of(name, "--until", "2025-03-27", "--since", "2025-03-10") != json_of(name)
     assert client.get(f"/api/{name}?until=soon").json()["problems"][0]["field"] == "until"
+
+
+@pytest.mark.usefixtures("filled")
+def test_the_whole_app_can_be_served_as_it_was(json_of):
+    with as_a_command("--no-browser", "--until", "2025-03-27") as (_, link), httpx2.Client(trust_env=False) as visitor:
+        assert "As it was on 27 Mar 2025" in visitor.get(link, follow_redirects=True).text
+        assert visitor.get(f"{link.partition('?')[0]}api/trend").json() == json_of("trend", "--until", "2025-03-27")
 
 
 def test_walks_are_a_described_sport(client):

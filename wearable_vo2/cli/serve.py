@@ -2,14 +2,18 @@ import os
 import signal
 import threading
 from contextlib import ExitStack, suppress
+from datetime import date
 from pathlib import Path
 
 import click
 
 from wearable_vo2.cli.feedback import note
-from wearable_vo2.cli.options import home_option
+from wearable_vo2.cli.options import Parsed, home_option
 from wearable_vo2.cli.team import roster_option
 from wearable_vo2.cli.workout_options import method_option
+from wearable_vo2.moments import parse_day
+
+_DAY = Parsed("date", parse_day)
 
 
 @click.command("serve")
@@ -20,6 +24,8 @@ from wearable_vo2.cli.workout_options import method_option
     "--team", type=click.Path(path_type=Path), metavar="FOLDER", help="Serve its athletes, and leave your own alone."
 )
 @roster_option
+@click.option("--until", type=_DAY, help="Show the results as they would have been at the end of this day.")
+@click.option("--since", type=_DAY, help="Hide the days and workouts before this one.")
 @method_option
 @home_option
 def serve_command(
@@ -28,6 +34,8 @@ def serve_command(
     demo: bool,
     team: Path | None,
     roster: Path | None,
+    until: date | None,
+    since: date | None,
     method: Path | None,
     home: Path | None,
 ) -> None:
@@ -40,6 +48,7 @@ def serve_command(
 
     from wearable_vo2.home.folder import home_folder
     from wearable_vo2.method import Method
+    from wearable_vo2.team.overview import Terms
     from wearable_vo2.web.app import create_app, create_team_app
     from wearable_vo2.web.guard import Access
     from wearable_vo2.web.server import Server, address_of, listen
@@ -48,7 +57,7 @@ def serve_command(
         raise click.UsageError("for a simulated team, write one with `demo --team FOLDER` and serve that")
     if roster and not team:
         raise click.UsageError("--roster needs --team")
-    loaded = Method.load(method) if method else None
+    terms = Terms(Method.load(method) if method else None, until=until, since=since)
     access = Access(os.environ.get("WEARABLE_VO2_TOKEN"))
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that it too clears the demo's home away
     with suppress(KeyboardInterrupt), listen(port) as listener, ExitStack() as cleanup:
@@ -58,9 +67,9 @@ def serve_command(
 
             home = cleanup.enter_context(demo_home())
         if team:
-            app = create_team_app(team.expanduser().absolute(), access, method=loaded, roster=roster)
+            app = create_team_app(team.expanduser().absolute(), access, terms, roster=roster)
         else:
-            app = create_app(home_folder(home), access, method=loaded, is_demo=demo)
+            app = create_app(home_folder(home), access, terms, is_demo=demo)
         server, address = Server(app), address_of(listener)
         click.echo(access.link(address))
         note("Open that link in a browser on this computer. Ctrl-C stops the app.")

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, Iterator, Mapping
 from datetime import date
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -22,7 +23,7 @@ from wearable_vo2.profile_values import stated_facts
 from wearable_vo2.progress import Progress, silently
 from wearable_vo2.settings import Settings
 from wearable_vo2.team.members import Member, find_members
-from wearable_vo2.workers import shared_workers
+from wearable_vo2.workers import in_parallel, shared_workers
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -34,11 +35,12 @@ COLUMNS = (
 )
 
 _CHARTED_DAYS = 365
+_MANY = 20  # athletes
 _GUESSED = (None, Origin.INFERRED, Origin.ASSUMED)
 
 
 class Terms(NamedTuple):
-    """What holds for the whole team."""
+    """What holds for every athlete."""
 
     method: Method | None = None
     min_sessions: int | None = None
@@ -49,6 +51,11 @@ class Terms(NamedTuple):
     @property
     def day(self) -> date:
         return min(self.until or date.max, date.today())
+
+    @property
+    def keywords(self) -> dict[str, Any]:
+        """For `analyse`."""
+        return {"method": self.method, "min_sessions": self.min_sessions, "until": self.until, "since": self.since}
 
 
 class SportOverview(NamedTuple):
@@ -126,36 +133,20 @@ def analyse_team(
         defaults,
     )
     members, notes = find_members(path, Path(roster).expanduser() if roster else None)
-    return team_of(path, members, notes, terms, lambda member: overview_of(member, terms, each), progress)
-
-
-def team_of(
-    folder: Path,
-    members: list[Member],
-    notes: list[str],
-    terms: Terms,
-    overview: Callable[[Member], Overview],
-    progress: Progress = silently,
-) -> Team:
+    # With many athletes a worker takes each one whole, and so never waits. With few, they share each athlete's files.
+    overview = partial(overview_of, terms=terms, each=each)
+    overviews = in_parallel(overview, members) if len(members) >= _MANY and not each else map(overview, members)
     athletes: list[Overview] = []
     with shared_workers():
-        for member in members:
+        for athlete in overviews:
+            athletes.append(athlete)
             progress("Reading athletes", len(athletes), len(members))
-            athletes.append(overview(member))
-    return Team(folder.resolve().name, terms.day, athletes, notes)
+    return Team(path.resolve().name, terms.day, athletes, notes)
 
 
 def analysis_of(member: Member, saved: Settings, terms: Terms) -> Analysis:
     """With the profile that they have saved. The home is theirs too, so nothing of the coach's can come in."""
-    analysis = analyse(
-        member.paths,
-        home=member.home,
-        settings=member.over_the_roster(saved),
-        method=terms.method,
-        min_sessions=terms.min_sessions,
-        until=terms.until,
-        since=terms.since,
-    )
+    analysis = analyse(member.paths, home=member.home, settings=member.over_the_roster(saved), **terms.keywords)
     lacking = {line.name for line in analysis.profile.lines(analysis.last_day) if line.origin in _GUESSED}
     defaults = {name: value for name, value in terms.defaults.items() if name in lacking and value is not None}
     return analysis.revised(**defaults) if defaults else analysis

@@ -9,8 +9,8 @@ from typing import Any
 from fastapi import Depends, FastAPI, Security
 from fastapi.security import HTTPBearer
 
-from wearable_vo2.method import Method
 from wearable_vo2.tables.grid import MAX_TABLE_BYTES
+from wearable_vo2.team.overview import Terms
 from wearable_vo2.web import team
 from wearable_vo2.web.api import bench, syncs, workouts
 from wearable_vo2.web.athlete import Athlete
@@ -21,6 +21,7 @@ from wearable_vo2.web.pages import calculator, models, profile, progress, record
 from wearable_vo2.web.site import ASSETS_URL, Assets, Site, new_site
 from wearable_vo2.web.uploads import discard_abandoned
 
+_AS_SHIPPED = Terms()
 _ATHLETES_PAGES = (report, sessions, upload, profile, progress)
 _ATHLETES_API = (syncs, workouts)
 _LARGER_BODIES = {
@@ -47,20 +48,18 @@ _CAUSES: dict[int | str, str] = {
 _FAILURES = {status: {"model": Failure, "description": cause} for status, cause in _CAUSES.items()}
 
 
-def create_app(home: Path, access: Access, *, method: Method | None = None, is_demo: bool = False) -> FastAPI:
+def create_app(home: Path, access: Access, terms: Terms = _AS_SHIPPED, *, is_demo: bool = False) -> FastAPI:
     """For one athlete, and a clinic."""
     discard_abandoned(home)
-    site = new_site(home, Athlete(home, method), is_demo=is_demo)
+    site = new_site(home, Athlete(home, terms), is_demo=is_demo)
     app = _app(site, access, site.jobs.stop)
     _add_routes(app, [*_ATHLETES_PAGES, calculator, records, models, tables], [*_ATHLETES_API, bench])
     return app
 
 
-def create_team_app(
-    folder: Path, access: Access, *, method: Method | None = None, roster: Path | None = None
-) -> FastAPI:
+def create_team_app(folder: Path, access: Access, terms: Terms = _AS_SHIPPED, *, roster: Path | None = None) -> FastAPI:
     """Each athlete's pages and API lie under an address of their own. None reaches the coach's home."""
-    sites = team.TeamSites(folder, roster, method)
+    sites = team.TeamSites(folder, roster, terms)
     app = _app(sites.site, access, sites.stop)
     app.state.team = sites
     app.include_router(team.pages, include_in_schema=False)

@@ -9,21 +9,21 @@ from wearable_vo2.editing import Edit, confirmed_edit
 from wearable_vo2.errors import InputError
 from wearable_vo2.home.profile_file import load_settings
 from wearable_vo2.home.synced import INDEX
-from wearable_vo2.method import Method
 from wearable_vo2.pipeline import analyse
 from wearable_vo2.settings import Settings
 from wearable_vo2.sources.disk import sources_at
 from wearable_vo2.team.members import Member
+from wearable_vo2.team.overview import Terms
 from wearable_vo2.web.memory import Latest, stamps_of
 
 
 class Athlete:
     """Commands may change the home beside the app, so every call looks whether they have."""
 
-    def __init__(self, home: Path, method: Method | None = None, member: Member | None = None) -> None:
-        self.member = member  # in a team
+    def __init__(self, home: Path, terms: Terms) -> None:
+        self.member: Member | None = None  # in a team
         self._home = home
-        self._method = method
+        self.terms = terms
         self._as_read = Latest[Analysis | None]()
         self._revised = Latest[Analysis]()
 
@@ -61,7 +61,7 @@ class Athlete:
 
     def _read(self, settings: Settings) -> Analysis | None:
         try:
-            return analyse(self.paths, home=self._home, settings=settings, method=self._method, needs_workout=False)
+            return analyse(self.paths, home=self._home, settings=settings, needs_workout=False, **self.terms.keywords)
         except InputError as error:
             if error.code == "no_workout":
                 return None

@@ -11,18 +11,18 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from wearable_vo2.errors import InputError
 from wearable_vo2.home.profile_file import profile_path
-from wearable_vo2.method import Method
 from wearable_vo2.moments import parse_day
 from wearable_vo2.report.tabular import records
 from wearable_vo2.report.team_page import team_context
 from wearable_vo2.team.members import Member, find_members
-from wearable_vo2.team.overview import COLUMNS, Overview, Team, Terms, overview_of, team_of
+from wearable_vo2.team.overview import COLUMNS, Overview, Team, Terms, overview_of
 from wearable_vo2.web.api.schemas import as_the_command_writes
 from wearable_vo2.web.athlete import Athlete
 from wearable_vo2.web.forms import Form
 from wearable_vo2.web.memory import Latest, stamps_of
 from wearable_vo2.web.site import CurrentSite, Site, csv_download, new_site
 from wearable_vo2.web.uploads import discard_abandoned
+from wearable_vo2.workers import shared_workers
 
 pages = APIRouter()
 api = APIRouter(tags=["team"])
@@ -31,9 +31,9 @@ api = APIRouter(tags=["team"])
 class TeamSites:
     """Athletes may be added to the folder, and its roster changed, while the app runs."""
 
-    def __init__(self, folder: Path, roster: Path | None, method: Method | None) -> None:
-        self.site = new_site(folder, Athlete(folder))._replace(team=folder.resolve().name or str(folder))
-        self._folder, self._roster, self._method = folder, roster, method
+    def __init__(self, folder: Path, roster: Path | None, terms: Terms) -> None:
+        self.site = new_site(folder, Athlete(folder, terms))._replace(team=folder.resolve().name or str(folder))
+        self._folder, self._roster, self._terms = folder, roster, terms
         self._members = Latest[tuple[list[Member], list[str]]]()
         self._sites: dict[str, Site] = {}
         self._overviews: dict[str, Latest[Overview]] = {}
@@ -49,21 +49,23 @@ class TeamSites:
         """Nothing is shared between two: not a job, a notice or a form's last answer."""
         with self._lock:
             if member.key not in self._sites:
-                site = new_site(member.home, Athlete(member.home, self._method))
+                site = new_site(member.home, Athlete(member.home, self._terms))
                 self._sites[member.key] = site._replace(team=self.site.team, root=f"/athletes/{member.key}")
             self._sites[member.key].athlete.member = member
             return self._sites[member.key]
 
     def overview(self, until: date | None) -> Team:
         """Only those whose files or profile have changed are analysed again."""
-        terms = Terms(self._method, until=until)
+        terms = self._terms._replace(until=until or self._terms.until)
 
         def kept(member: Member) -> Overview:
             stamps = self.site_of(member).athlete.stamps() | stamps_of([profile_path(member.home)])
             latest = self._overviews.setdefault(member.key, Latest())
             return latest.get((member, stamps, terms.day, until), lambda: overview_of(member, terms))
 
-        return team_of(self._folder, *self.members(), terms, kept)
+        members, notes = self.members()
+        with shared_workers():
+            return Team(self.site.team, terms.day, list(map(kept, members)), notes)
 
     def stop(self) -> None:
         for site in list(self._sites.values()):
