@@ -307,3 +307,20 @@ def test_the_columns_of_a_study():
         48.5,
         34,
     ]
+
+
+@pytest.mark.parametrize("height", ["5'11\"", "5ft 11", "71 in"])
+def test_imperial_cells_put_a_bare_weight_and_speed_in_doubt(height):
+    record = one(height=height, weight=165, speed=12, hr=150)
+    assert (record.has("weight_kg"), record.stages) == (False, ())
+    assert all("has no unit" in problem.message for problem in record.problems)
+    assert one(height=height, weight=72).values["weight_kg"] == 72
+
+
+def test_a_pace_that_a_spreadsheet_took_for_a_time_of_day():
+    for pace in ("04:30:00", "00:04:30", "4:30"):
+        assert one(pace_min_km=pace, hr=150).stages[0].speed_kmh == pytest.approx(60 / 4.5)
+
+
+def test_a_patient_on_beta_blockers_may_peak_below_100():
+    assert one(hr_max=92).values["hr_max"] == 92

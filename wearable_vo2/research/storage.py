@@ -65,7 +65,7 @@ def plain(value: Any) -> Any:
     if hasattr(value, "_asdict"):
         value = value._asdict()
     if isinstance(value, dict):
-        return {name: plain(item) for name, item in value.items()}
+        return {name: plain(item) if isinstance(item, _CONTAINERS) else item for name, item in value.items()}
     return list(map(plain, value))
 
 

@@ -8,7 +8,7 @@ from functools import partial
 from statistics import median
 
 from wearable_vo2.errors import InputError
-from wearable_vo2.measures import parse_number, parse_sex, parse_sport, tidy
+from wearable_vo2.measures import Measure, parse_number, parse_sex, parse_sport, tidy
 from wearable_vo2.moments import day_parser
 from wearable_vo2.tables.header import ColumnTitle
 from wearable_vo2.tables.record import Value
@@ -17,6 +17,10 @@ Parser = Callable[[str], Value]
 
 _BLANKS = {"", "-", "--", "\N{EN DASH}", "\N{EM DASH}", ".", "?", "na", "n/a", "#n/a", "nan", "null", "none", "unknown"}
 _WHOLE_WITH_POINT = re.compile(r"(\d+)\.0")
+_IMPERIAL_UNIT = re.compile(
+    r"(?<![a-z])(lbs?|pounds?|st|stone|in|inch|inches|ft|feet|mph|mi|miles?)(?![a-z])|\d'", re.I
+)
+_MINUTES_AS_HOURS = re.compile(r"(0?[2-9]|[12]\d):\d\d:00")  # a spreadsheet takes 4:30 for half past four
 _WORD_PARSERS: dict[str, Parser] = {"sex": parse_sex, "sport": parse_sport, "workouts": str}
 
 # Column: the medians that suggest another unit, that unit, and the title that states it.
@@ -36,6 +40,7 @@ _IN_EITHER_SYSTEM = {
     "peak_speed_kmh": "peak_speed_kmh or peak_speed_mph",
     "pace_min_km": "pace_min_km or pace_min_mile",
 }
+_LIGHTEST_USUAL_LB = 80
 _FASTEST_USUAL_MPH = 11  # a table's typical stage is slower than this even among good runners
 _FASTEST_MPH = 15  # a four-minute mile
 
@@ -66,12 +71,20 @@ class Spellings:
         return self._first.setdefault(label_key(label), label)
 
 
+def is_imperial(title: ColumnTitle, texts: Iterable[str]) -> bool:
+    """Whether the title, or else every cell, names a unit such as pounds, inches or miles."""
+    if not (title.column and title.column.measure and title.column.measure.imperial_unit):
+        return False
+    named = (_IMPERIAL_UNIT.search(text) for text in map(tidy, texts) if not is_blank(text))
+    return bool(_IMPERIAL_UNIT.search(title.unit) or (next(named, None) and all(named)))
+
+
 def parser_for(title: ColumnTitle, column: Sequence[str], *, beside_imperial: bool = False) -> Parser:
     """`beside_imperial` says that another column of the table is in pounds, inches or miles."""
     if title.column is None:
         return parse_number
     if title.column.measure:
-        parse = partial(title.column.measure.parse, unit=title.unit)
+        parse = partial(_measured, title.column.measure, title.unit)
         doubt = "" if title.unit else _doubt_of_unit(title, column, beside_imperial)
         return partial(_only_with_a_unit, parse, doubt) if doubt else parse
     if title.name.endswith("date"):
@@ -82,6 +95,11 @@ def parser_for(title: ColumnTitle, column: Sequence[str], *, beside_imperial: bo
     return _WORD_PARSERS.get(title.name, parse_label)
 
 
+def _measured(measure: Measure, unit: str, text: str) -> float:
+    is_minutes = measure.unit.startswith("min") and _MINUTES_AS_HOURS.fullmatch(text)
+    return measure.parse(text.removesuffix(":00") if is_minutes else text, unit)
+
+
 def _doubt_of_unit(title: ColumnTitle, column: Sequence[str], beside_imperial: bool) -> str:
     """Most weights in pounds are possible in kilograms too, so no single cell would give them away."""
     if title.name not in _OTHER_UNITS | _IN_EITHER_SYSTEM or not (numbers := list(filter(None, map(_bare, column)))):
@@ -90,7 +108,7 @@ def _doubt_of_unit(title: ColumnTitle, column: Sequence[str], beside_imperial: b
         lowest, highest, unit, stated = _OTHER_UNITS[title.name]
         if lowest < median(numbers) < highest:
             return f"{title.text!r} has no unit and looks like {unit}; put the unit in its title, such as {stated}"
-    is_in_doubt = beside_imperial
+    is_in_doubt = beside_imperial and max(numbers) >= _LIGHTEST_USUAL_LB
     if title.name.endswith(("_kmh", "_km")):
         speeds = [60 / pace for pace in numbers] if title.name == "pace_min_km" else numbers
         is_in_doubt = max(speeds) <= _FASTEST_MPH and (beside_imperial or median(speeds) < _FASTEST_USUAL_MPH)

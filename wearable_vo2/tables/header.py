@@ -10,7 +10,6 @@ from wearable_vo2.measures import tidy, word_key
 from wearable_vo2.tables.columns import COLUMNS, STAGE_COLUMNS, Column
 
 _NUMBERED_STAGE = re.compile(r"stage(\d{1,2})(\D.*)")
-_IMPERIAL_UNIT = r"lbs?|pounds?|st(one)?|in(ch(es)?)?|ft|feet|mph|(min/)?mi(les?)?"
 
 
 class ColumnTitle(NamedTuple):
@@ -22,10 +21,6 @@ class ColumnTitle(NamedTuple):
     @property
     def name(self) -> str:
         return self.column.name if self.column else re.sub(r"\W+", "_", self.text.casefold()).strip("_")
-
-    @property
-    def is_imperial(self) -> bool:
-        return re.fullmatch(_IMPERIAL_UNIT, self.unit) is not None
 
 
 @cache

@@ -9,7 +9,7 @@ from wearable_vo2.model.level import body_mass_index
 from wearable_vo2.model.prediction import Stage
 from wearable_vo2.moments import age_on, as_day
 from wearable_vo2.sports import CYCLING, RUNNING, SPORTS, WALKING
-from wearable_vo2.tables.cells import Parser, is_blank, parser_for
+from wearable_vo2.tables.cells import Parser, is_blank, is_imperial, parser_for
 from wearable_vo2.tables.columns import COLUMNS, RUNNING_SPEED, STAGE_COLUMNS, label_of
 from wearable_vo2.tables.grid import Line
 from wearable_vo2.tables.header import ColumnTitle
@@ -30,12 +30,15 @@ class Row(NamedTuple):
 
 def read_rows(headings: Sequence[ColumnTitle], lines: Sequence[Line]) -> Iterator[Row]:
     """Each distinct text of a column is parsed once. An unknown column is read only if it mostly holds numbers."""
-    is_imperial = any(heading.is_imperial for heading in headings)
+
+    def texts_at(at: int) -> Iterator[str]:
+        return (row[at] for _, row in lines if at < len(row))
+
+    has_imperial = any(is_imperial(heading, texts_at(at)) for at, heading in enumerate(headings))
     columns = [
         (at, heading.name, heading.stage if heading.column in STAGE_COLUMNS else None, readings)
         for at, heading in enumerate(headings)
-        if heading.name
-        and (readings := _readings(heading, (row[at] for _, row in lines if at < len(row)), is_imperial))
+        if heading.name and (readings := _readings(heading, texts_at(at), has_imperial))
     ]
     for number, texts in lines:
         values: dict[str, Value] = {}

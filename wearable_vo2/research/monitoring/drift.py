@@ -2,8 +2,10 @@
 
 import math
 from collections.abc import Callable, Sequence
-from statistics import NormalDist, fmean, median, variance
+from statistics import NormalDist, fmean, median
 from typing import NamedTuple
+
+import numpy as np
 
 from wearable_vo2.research.metrics import ALL, centre_group
 from wearable_vo2.research.monitoring.ledger import Pair
@@ -91,7 +93,7 @@ def _verdict(earlier: list[float], recent: list[float]) -> tuple[str, str]:
     if fmean(scatter) >= _SMALLEST_WIDENING * fmean(was) and _z(was, scatter) > _Z_LIMIT:
         return "drifting", f"scatter grew from {fmean(was):.1f} to {fmean(scatter):.1f} {lately}"
     errors = earlier + recent
-    if abs(bias := fmean(errors)) >= max(_SMALLEST_BIAS, _Z_LIMIT * math.sqrt(variance(errors) / len(errors))):
+    if abs(bias := fmean(errors)) >= max(_SMALLEST_BIAS, _Z_LIMIT * math.sqrt(np.var(errors, ddof=1) / len(errors))):
         return "biased", f"estimates have been {abs(bias):.1f} too {'high' if bias > 0 else 'low'} throughout"
     return "stable", f"bias {now:+.1f} {lately}, {before:+.1f} before"
 
@@ -104,6 +106,6 @@ def _deviations(errors: list[float]) -> list[float]:
 def _z(earlier: list[float], recent: list[float]) -> float:
     """Student's t, shrunk to a normal deviate by Wallace's approximation."""
     freedom = len(earlier) + len(recent) - 2
-    pooled = sum((len(side) - 1) * variance(side) for side in (earlier, recent)) / freedom
+    pooled = sum(len(side) * float(np.var(side)) for side in (earlier, recent)) / freedom
     t = (fmean(recent) - fmean(earlier)) / math.sqrt(max(pooled, 1e-12) * (1 / len(earlier) + 1 / len(recent)))
     return math.copysign(math.sqrt(freedom * math.log1p(t * t / freedom)), t)

@@ -75,6 +75,8 @@ class CaseNotes:
 
     def unlike(self, record: Record) -> str:
         """How the record differs from this person, if it must be someone else's."""
+        if not self._days:
+            return ""
         near = [saved.record for saved in standing(self.around(record, SavedEstimate, PAIRING_DAYS))]
         near += [test.record for test in standing(self.around(record, MeasuredTest, PAIRING_DAYS))]
         said = {column: record.values[column] for column in ("date", "centre", *BODY) if record.has(column)}

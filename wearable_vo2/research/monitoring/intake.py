@@ -43,6 +43,7 @@ from wearable_vo2.tables.reader import table_from_rows
 from wearable_vo2.tables.record import Problem, Record, Table
 
 _NOT_INPUTS = {"vo2max", "vo2max_l_min", "vo2max_estimated", "birth_date", "workouts"}  # the last two identify people
+_OF_A_RESULT = {*OF_THE_VISIT, *BODY, "vo2max"}
 _REVIEWED = (Status.ACCEPTED, Status.REJECTED)
 
 
@@ -178,7 +179,7 @@ class _Clerk:
             raise InputError(f"someone {unlike} has this pseudonym already")
         if _visit(row) in self._in_doubt:
             raise InputError("another row has the same person and date, and is in conflict")
-        inputs, result = _inputs_of(row), _only(row, (*OF_THE_VISIT, *BODY, "vo2max"))
+        inputs, result = _inputs_of(row), _only(row, _OF_A_RESULT)
         wants_estimate = has_inputs and not (has_test and _is_only_a_result(inputs, notes))
         old_estimate = self._earlier(inputs, notes, SavedEstimate) if wants_estimate else None
         old_test = self._earlier(result, notes, MeasuredTest) if has_test else None
@@ -195,8 +196,9 @@ class _Clerk:
 
     def _earlier(self, new: Record, notes: CaseNotes, kind: type[Saved]) -> Saved | None:
         """What stands for the same visit, which a blank sport fits whatever its own."""
-        sport, that_day = new.text("sport"), standing(notes.around(new, kind))
-        that_visit = self._above.get(_visit(new), [])
+        if not (that_day := standing(notes.around(new, kind))):
+            return None
+        sport, that_visit = new.text("sport"), self._above.get(_visit(new), [])
         above = [row for row in that_visit if "sport" not in changed_columns(new, row)]
         fitting = [old for old in that_day if sport in (old.record.text("sport"), old.slot)]
         if not fitting and above == that_visit:  # or else a row of another sport has the claim to it
@@ -297,10 +299,12 @@ def _is_anothers(row: Record, of_the_visit: Iterable[SavedEstimate | MeasuredTes
     """Sets the row against the records that it would supersede, and the body that the day's other records describe."""
     that_day: list[SavedEstimate | MeasuredTest] = [*standing(notes.around(row, MeasuredTest))]
     that_day += standing(notes.around(row, SavedEstimate))
+    if not that_day:
+        return False
     earlier = Record(row.person, {})
     for record in [_only(saved.record, BODY) for saved in that_day] + [saved.record for saved in of_the_visit]:
         earlier = _completed(record, earlier)
-    return bool(that_day) and is_more_than_a_slip(row, earlier)
+    return is_more_than_a_slip(row, earlier)
 
 
 def _is_only_a_result(inputs: Record, notes: CaseNotes) -> bool:
