@@ -163,3 +163,15 @@ def test_illinois_with_body_composition_beats_the_best_equation(run, shared_data
     card = json.loads(result.stdout)
     assert card["cv_rmse"] <= 5.2
     assert card["test"][0]["accuracy"]["figures"]["rmse"] < card["rival"]["test"]["figures"]["rmse"]
+
+
+@pytest.mark.parametrize(
+    ("column", "title", "is_promoted"),
+    [("weight_kg", "Gewicht", False), ("height_cm", "height (hands)", False), ("body_fat_pct", "skinfolds", True)],
+)
+def test_a_first_model_whose_weight_or_height_hides_in_an_unknown_column_is_not_promoted(
+    train_quickly, column, title, is_promoted
+):
+    rows = [{title if name == column else name: cell for name, cell in row.items()} for row in simulated_cohort(150)]
+    card = train_quickly(rows)
+    assert (Registry().promoted() == 1, "unknown column" in str(card.shortcomings)) == (is_promoted, not is_promoted)

@@ -8,7 +8,7 @@ import numpy as np
 
 from wearable_vo2.research.cohort import fingerprint, shared_tests
 from wearable_vo2.research.equations import CATALOGUE
-from wearable_vo2.research.metrics import RESAMPLES, GroupResult, accuracy_by_group
+from wearable_vo2.research.metrics import RESAMPLES, GroupResult, accuracy, accuracy_by_group
 from wearable_vo2.research.monitoring.drift import Drift, drift_by_centre, split_pairs
 from wearable_vo2.research.monitoring.ledger import Pair, SavedEstimate, day_of, read_ledger
 from wearable_vo2.research.predictors import SHIPPED, ShippedModel
@@ -71,10 +71,8 @@ def in_use(pairs: Sequence[Pair], home: Path | None) -> list[Pair]:
         prints = [fingerprint(pair.record) for pair in own]
         shared = {each for cohort in cohorts if shared_tests(prints, cohort) for each in cohort}
         for (saved, _), mark in zip(own, prints, strict=True):
-            if (
-                mark in shared
-                or {(saved.record.person, mark), (saved.record.person, saved.record.text("date"))} & named
-            ):
+            person = saved.record.person
+            if mark in shared or (person, mark) in named or (person, saved.record.text("date")) in named:
                 learnt.add(saved.number)
     return [pair for pair in pairs if pair.saved.number not in learnt]
 
@@ -87,7 +85,12 @@ def _by_group(pairs: Sequence[Pair], resamples: int) -> list[GroupResult]:
 def _by_model(pairs: Sequence[Pair]) -> list[GroupResult]:
     labels = {equation.name: f"{equation.name} ({equation.caveat})" for equation in CATALOGUE if equation.caveat}
     models = split_pairs(pairs, lambda pair: labels.get(pair.saved.model, pair.saved.model))
-    return [GroupResult(f"model {model}", _by_group(members, 0)[0].accuracy) for model, members in models.items()]
+    results = []
+    for model, own in models.items():
+        truth, predicted = np.array([(pair.measured, pair.saved.estimate.vo2max) for pair in own]).T
+        people = [pair.saved.record.person for pair in own]
+        results.append(GroupResult(f"model {model}", accuracy(truth, predicted, people, resamples=0)))
+    return results
 
 
 def _month(pair: Pair) -> str:

@@ -39,6 +39,7 @@ from wearable_vo2.research.training.split import count_people, deal, training_an
 from wearable_vo2.research.validation import estimates_of, inside_range
 from wearable_vo2.tables.cells import label_key
 from wearable_vo2.tables.columns import label_of
+from wearable_vo2.tables.header import recognise
 from wearable_vo2.tables.record import STAGES, Record
 from wearable_vo2.workers import in_parallel
 from wearable_vo2.workout import Series
@@ -101,11 +102,23 @@ def _shortcomings(cohort: Cohort, card: Card) -> Iterator[str]:
         if column in _MAIN_INPUTS and 2 * tests >= len(cohort.records)
     ]:
         yield f"it learnt without {' and '.join(lost)}, which could not be read"
+    elif hidden := _perhaps_in_unknown_columns(cohort, card):
+        yield f"it learnt without {' and '.join(map(label_of, hidden))}, which an unknown column may hold"
     for each in card.comparisons:
         if each.gain < 0 or (each.gain == 0 and each.other == SHIPPED):
             other = "the shipped model" if each.other == SHIPPED else f"the equation {each.other}"
             errors = f"RMSE {each.rmse:.2f} against {each.other_rmse:.2f}"
             yield f"it does not beat {other} on the {each.test_set} ({errors})"
+
+
+def _perhaps_in_unknown_columns(cohort: Cohort, card: Card) -> list[str]:
+    """Main columns that an unknown title starts with, as `height (hands)`. Any unknown column may be the weight."""
+    unused = [column for column in cohort.extra_columns if column not in card.features]
+    named = {recognise(column.partition("_")[0]).name for column in unused}
+    filled = _columns_with_values(cohort.records)
+    if unused and len(unused) == len(cohort.extra_columns) and "bmi" not in filled:
+        named.add("weight_kg")
+    return sorted(named & _MAIN_INPUTS - filled, reverse=True)
 
 
 def _check_trainable(cohort: Cohort) -> None:
