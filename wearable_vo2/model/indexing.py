@@ -53,11 +53,11 @@ def _least_telling_cost(log_index: Series, log_work: Series, candidates: Candida
     Heart rate cannot be the test: the minutes of a stroll that have a high one are the very ones that mislead.
     """
     rules, body = candidates.method.faults, body_on(candidates.profile, candidates.days.item(0))
-    usual_vo2max = np.exp(log_general_prior(body, candidates.method.level))
+    usual_vo2max = float(np.exp(log_general_prior(body, candidates.method.level)))
     brisk_cost = min(rules.brisk_cost, rules.brisk_share * usual_vo2max)
     brisk = log_index[log_work >= np.log(brisk_cost)]
-    vo2max = max(candidates.known_vo2max, np.exp(median(brisk)) if len(brisk) else 0)
-    return float(max(brisk_cost, rules.telling_share * vo2max))
+    vo2max = max(candidates.known_vo2max, float(np.exp(median(brisk))) if len(brisk) else 0)
+    return max(brisk_cost, rules.telling_share * vo2max)
 
 
 def drop_faulty_minutes(indexed: IndexedMinutes, candidates: Candidates) -> IndexedMinutes:
