@@ -13,7 +13,7 @@ import sys
 from pathlib import Path
 
 import numpy as np
-from fitdecode.profile import FIELD_TYPES  # type: ignore[import-untyped]
+from fitdecode.profile import FIELD_TYPES
 
 from wearable_vo2.readers import climate, sensors
 

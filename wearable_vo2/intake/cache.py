@@ -25,6 +25,7 @@ MAX_BYTES = 400 * 10**6  # room for a team of 25,000 workouts, also in zips, who
 
 _FILLED_BY = ("readers", "quality", "sources", "intake", "method")  # and the modules at the top of the package
 _KEYS_PER_QUERY = 900
+_PLAIN = frozenset((float, int, bool, str, bytes, type(None)))
 _LOCK_WAIT_S = 1.0
 _DAMAGED = ("SQLITE_CORRUPT", "SQLITE_NOTADB", "SQLITE_ERROR")
 
@@ -124,7 +125,11 @@ def _encoded(source: Source, digests: list[Digest]) -> bytes:
 
 def _plain(values: Sequence[Any]) -> list[Any]:
     """Marshal knows neither dates nor numpy's numbers."""
-    return [v.toordinal() if isinstance(v, date) else v.item() if isinstance(v, np.generic) else v for v in values]
+    return [v if type(v) in _PLAIN else v.toordinal() if isinstance(v, date) else _native(v) for v in values]
+
+
+def _native(value: Any) -> Any:
+    return value.item() if isinstance(value, np.generic) else value
 
 
 def _decoded(value: bytes, source: Source) -> list[Digest]:

@@ -60,6 +60,8 @@ def _is_ground(grade: Series, speed_mps: Series, span: int, rules: MinuteRules) 
 
 def lagged(steps: np.typing.NDArray[np.float64 | np.bool_], lag_s: float) -> Series:
     """A first-order lag, starting from 0."""
+    if not np.count_nonzero(steps):  # most workouts have no stop or change of gait
+        return np.zeros(len(steps))
     return np.convolve(steps, _fading(lag_s))[: len(steps)]
 
 
