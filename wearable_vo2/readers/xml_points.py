@@ -75,7 +75,7 @@ def parse(content: bytes, dialect: Dialect) -> Document:
             _strip_undeclared_prefixes(root)
         is_whole = is_final and (not _damage(parser) or f"{dialect.root}>".encode() in content[-100:])
         strays += _strays(root, dialect) if is_large and not is_final else 0
-        for part in _take_points(root, dialect, is_final, is_whole):
+        for part in _take_points(root, dialect, is_whole):
             parts.setdefault(part.element, []).append(part)
             count += len(part.samples.unix_s)
             check_sample_count(count)
@@ -128,7 +128,7 @@ def _strays(root: Element, dialect: Dialect) -> int:
     return sum(len(segment) - len(segment.findall("{*}" + dialect.point)) for segment in segments)
 
 
-def _take_points(root: Element, dialect: Dialect, is_final: bool, is_whole: bool) -> Iterator[Track]:
+def _take_points(root: Element, dialect: Dialect, is_whole: bool) -> Iterator[Track]:
     workouts = list(root.iter("{*}" + dialect.workout))
     check_workout_count(len(workouts))
     for workout in workouts:
@@ -137,8 +137,7 @@ def _take_points(root: Element, dialect: Dialect, is_final: bool, is_whole: bool
             # The parser may not have seen all of the very last point.
             end = -1 if not is_whole and _is_last(segment) else None
             _add_texts(texts, segment, dialect, end)
-            if not is_final:
-                del segment[:end]
+            del segment[:end]
         if times := texts.pop("time", None):
             channels = {name: numbers(column, len(times)) for name, column in texts.items() if name != "time"}
             yield Track(workout, Samples(unix_seconds(times), channels), utc_offset_s(times))
