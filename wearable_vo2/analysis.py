@@ -3,7 +3,9 @@
 import os
 from collections.abc import Sequence
 from datetime import date
+from importlib import import_module
 from pathlib import Path
+from types import ModuleType
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from wearable_vo2.athlete import Profile
@@ -140,8 +142,9 @@ class Analysis(NamedTuple):
     def slowest_mps(self, sport: str) -> float:
         """The least speed on the level at which a minute counts for this athlete."""
         record = self.method.sports.named(sport)
-        least_cost = self.models[sport].least_cost if sport in self.models else 0.0
-        cost = least_cost or record.is_walk * self.method.faults.brisk_cost
+        cost = self.models[sport].least_cost if sport in self.models else 0.0
+        if record.is_walk and not cost:
+            cost = self.method.faults.brisk_cost
         return max(cost - record.unloaded_cost, 0) / (record.cost_per_work * record.field_work)
 
     def made_on(self, sport: str, day: date) -> date:
@@ -181,23 +184,21 @@ class Analysis(NamedTuple):
 
     def trend_frame(self) -> "pd.DataFrame":
         """A row for each day and sport, with the columns of `trend`."""
-        return _frames().trend_frame(self)
+        return _notebook().trend_frame(self)
 
     def sessions_frame(self) -> "pd.DataFrame":
         """A row for each workout, with the columns of `sessions`, its precision and its corrections."""
-        return _frames().sessions_frame(self)
+        return _notebook().sessions_frame(self)
 
     def minutes_frame(self) -> "pd.DataFrame":
         """A row for each minute of each workout, with the columns of `explain`."""
-        return _frames().minutes_frame(self)
+        return _notebook().minutes_frame(self)
 
     def plot(self, sport: str | None = None) -> "Figure":
         """The report's chart of the trend, for the leading sport unless one is named."""
-        return _frames().plot(self, sport and self.method.sports.named(sport).name)
+        return _notebook().plot(self, sport and self.method.sports.named(sport).name)
 
 
-def _frames() -> Any:
+def _notebook() -> ModuleType:
     """The views lie above this module and need pandas, so they are reached only on use."""
-    import wearable_vo2.report.notebook
-
-    return wearable_vo2.report.notebook
+    return import_module("wearable_vo2.report.notebook")

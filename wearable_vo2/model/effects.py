@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from wearable_vo2.arrays import Flags, Integers
-from wearable_vo2.model.sensors import Sensors
+from wearable_vo2.model.sensors import SensorHistory
 from wearable_vo2.workout import Series
 
 _ROUNDS = 8
@@ -27,7 +27,7 @@ class Effect(NamedTuple):
     terms: Series  # a row for each session
     usual: float
     sd: float
-    sensors: Sensors | None = None  # whose offsets these are
+    sensors: SensorHistory | None = None  # whose offsets these are
 
 
 class Fit(NamedTuple):

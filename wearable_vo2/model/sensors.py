@@ -17,7 +17,7 @@ _FEWEST_TO_MENTION = 5
 _MOST_SENSORS = 24  # of a kind; any more are used too seldom to learn from
 
 
-class Pulse(NamedTuple):
+class PulseSensor(NamedTuple):
     """What reads heart rate, and on foot the distance too."""
 
     watch: str
@@ -25,7 +25,7 @@ class Pulse(NamedTuple):
     hr_sensor: str
     dated_changes: int  # how many of the profile's came before
 
-    def in_words(self, before: "Pulse") -> str:
+    def in_words(self, before: "PulseSensor") -> str:
         if self.dated_changes != before.dated_changes and self[:3] == before[:3]:
             return "the change of sensor in your profile"
         if self[:2] != before[:2]:
@@ -33,13 +33,13 @@ class Pulse(NamedTuple):
         return "a chest strap" if self.hr_sensor == "strap" else "the wrist sensor"
 
 
-class Meter(NamedTuple):
+class PowerSensor(NamedTuple):
     """What reads power. A trainer seldom names itself, so riding indoors counts as another meter."""
 
     name: str
     indoor: bool
 
-    def in_words(self, before: "Meter") -> str:
+    def in_words(self, before: "PowerSensor") -> str:
         if self.name == before.name:
             return "riding indoors" if self.indoor else "riding outdoors"
         return "a trainer" if self.indoor else "another power meter"
@@ -62,10 +62,10 @@ class SensorChange(NamedTuple):
     margin: float  # of `reads`, 9 times in 10
 
 
-class Sensors(NamedTuple):
+class SensorHistory(NamedTuple):
     """An athlete's sensors of one kind, in the order of their first use."""
 
-    known: list[Any]  # Pulses, Meters or Namings
+    known: list[Any]  # PulseSensors, PowerSensors or Namings
     used: Integers  # for each session, the position of its sensor
 
     @property
@@ -89,7 +89,7 @@ class Sensors(NamedTuple):
         return changes
 
 
-def sensors_of(candidates: Candidates) -> list[Sensors]:
+def sensors_of(candidates: Candidates) -> list[SensorHistory]:
     """Each kind that ever changed. What a file does not say is no sign of that, and is taken from its neighbours."""
     sport, summaries, days, settings = candidates.sport, candidates.summaries, candidates.days, candidates.settings
     watches = _filled([summary.watch for summary in summaries])
@@ -98,12 +98,12 @@ def sensors_of(candidates: Candidates) -> list[Sensors]:
     # A file that lists its devices would have listed a strap.
     hr_sensors = _filled([each.hr_sensor or ("wrist" if each.watch_id else "") for each in summaries], watches)
     dated = np.searchsorted(sorted(change.day.toordinal() for change in settings.sensor_changes), days, side="right")
-    kinds = [_numbered(list(zip(watches, ids, hr_sensors, dated.tolist(), strict=True)), Pulse)]
+    kinds = [_numbered(list(zip(watches, ids, hr_sensors, dated.tolist(), strict=True)), PulseSensor)]
     kinds.append(_numbered([(bool(summary.watch),) for summary in summaries], Naming))
     if sport.by_power:
         indoors = [summary.indoor for summary in summaries]
         names = _filled([summary.power_meter for summary in summaries], indoors)
-        kinds.append(_numbered(list(zip(names, indoors, strict=True)), Meter))
+        kinds.append(_numbered(list(zip(names, indoors, strict=True)), PowerSensor))
     return [sensors for sensors in kinds if len(sensors.known) > 1]
 
 
@@ -120,9 +120,9 @@ def _filled(values: list[str], groups: Sequence[Hashable] | None = None) -> list
     return filled
 
 
-def _numbered(keys: Sequence[tuple[Any, ...]], kind: type[Pulse | Meter | Naming]) -> Sensors:
+def _numbered(keys: Sequence[tuple[Any, ...]], kind: type[PulseSensor | PowerSensor | Naming]) -> SensorHistory:
     common = {key for key, _ in Counter(keys).most_common(_MOST_SENSORS)}
     positions = {key: at for at, key in enumerate(key for key in dict.fromkeys(keys) if key in common)}
     used = np.array([positions.get(key, -1) for key in keys], np.intp)
     used = used[np.maximum.accumulate(np.arange(len(keys)) * (used >= 0))].clip(0)  # a rare one joins the one before
-    return Sensors([kind._make(key) for key in positions], used)
+    return SensorHistory([kind._make(key) for key in positions], used)

@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from wearable_vo2.arrays import median
 from wearable_vo2.intake import LogEntry
 from wearable_vo2.method import CORRECTIONS, Method
 from wearable_vo2.model.hr_max import Readings
@@ -107,7 +108,7 @@ def peak_heart_rates(sessions: Sequence[Session], method: Method) -> Readings:
             by_kind[summary.sport, summary.indoor].append((per_beat, session.start.toordinal(), summary.peak_hr_bpm))
     peaks = []
     for workouts in by_kind.values():
-        least = method.faults.least_work_per_beat * sorted(per_beat for per_beat, _, _ in workouts)[len(workouts) // 2]
+        least = method.faults.least_work_per_beat * median([per_beat for per_beat, _, _ in workouts])
         peaks += [(day, peak_bpm) for per_beat, day, peak_bpm in workouts if peak_bpm and per_beat >= least]
     return peaks
 

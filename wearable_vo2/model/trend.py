@@ -79,16 +79,12 @@ def build_trends(
 def _trend(candidates: Candidates, sessions: dict[int, Session], days: Integers, training_h: float) -> Trend:
     sport, profile, method = candidates.sport, candidates.profile, candidates.method
     scores = score_sessions(candidates)
-    unknown = np.full(len(days), np.nan)
-    means, scale, missing = (
-        Means(unknown, unknown, unknown, unknown, 0 * days, days, days < 0),
-        Scale(unknown, unknown),
-        [],
-    )
-    if scores.counted.any():
-        means, missing = trailing_means(scores, candidates.days, days, method), _missing_for(sport, profile)
-        if not missing:
-            scale = scale_of(candidates, scores, training_h, means, days)
+    unknown, has_sessions = np.full(len(days), np.nan), scores.counted.any()
+    means = trailing_means(scores, candidates.days, days, method) if has_sessions else Means.of_nothing(days)
+    missing = _missing_for(sport, profile) if has_sessions else []
+    scale = Scale(unknown, unknown)
+    if has_sessions and not missing:
+        scale = scale_of(candidates, scores, training_h, means, days)
     vo2max = np.exp(np.where(scores.counted, scores.log_index + scale.log_offset[candidates.days - days[0]], np.nan))
     scored = _scored(list(sessions.values()), scores, vo2max)
     return Trend(
@@ -118,10 +114,10 @@ def _candidates(
     if chosen and profile.long_run_weight_kg:  # that of the long run, which a new weight leaves alone
         older = int(days.searchsorted(days[-1] - method.window_days, side="right"))
         weight_kg = median(profile.long_run_weight_kg.over(days[: max(older, method.settled_sessions)]))
-    flags = np.array(overruled, bool)
-    return list(positions), Candidates(
-        sport, summaries, days, flags, weight_kg, known_vo2max, profile, settings, method
+    candidates = Candidates(
+        sport, summaries, days, np.array(overruled, bool), weight_kg, known_vo2max, profile, settings, method
     )
+    return list(positions), candidates
 
 
 def _missing_for(sport: Sport, profile: Profile) -> list[str]:

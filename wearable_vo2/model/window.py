@@ -22,6 +22,11 @@ class Means(NamedTuple):
     made_on: Integers
     is_shown: Flags  # it has enough sessions for a value
 
+    @classmethod
+    def of_nothing(cls, days: Integers) -> "Means":
+        unknown, none = np.full(len(days), np.nan), np.zeros(len(days), np.intp)
+        return cls(unknown, unknown, unknown, unknown, sessions=none, made_on=days, is_shown=none > 0)
+
 
 def trailing_means(scores: Scores, session_days: Integers, days: Integers, method: Method) -> Means:
     """`session_days` and `days` are ordinals, in order. At least one session counts."""
