@@ -4,7 +4,7 @@ import copy
 import json
 import tempfile
 from dataclasses import dataclass, field
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, date, datetime, timedelta
 from pathlib import Path
 
 import pytest
@@ -18,7 +18,8 @@ from wearable_vo2.web.app import create_app
 from wearable_vo2.web.guard import Access
 
 STARTS = [datetime(2025, 3, 3, 7, tzinfo=UTC) + timedelta(day) for day in range(6)]
-SPELLS = {"2025-03-03..2025-03-05": {0, 1, 2}, "2025-03-06..2025-03-08": {3, 4, 5}}
+SPELLS = [(0, 5), (0, 2), (2, 4), (3, 4)]  # the days of a first and a last run: nested, overlapping and adjoining
+TODAY = str(date.today())
 OWNER = ATHLETE._replace(sex="male", height_cm=186, weight_kg=84)
 STRANGER = ATHLETE._replace(sex="female", height_cm=166, weight_kg=58)
 VISIT = {"date": "2025-03-01", "sex": "female", "age": 34, "speed_kmh": 11}
@@ -35,7 +36,20 @@ class Profile:
     counts: dict = field(default_factory=dict)  # by run, where it was chosen on its own
 
     def excludes(self, run):
-        return not self.counts.get(run, not any(run in SPELLS[spell] for spell in self.spells))
+        return not self.counts.get(run, not any(first <= run <= last for first, last in self.spells))
+
+    def exclude(self, first, last):
+        if not any(start <= first and last <= end for start, end in self.spells):
+            self.spells.add((first, last))
+        self.counts = {run: counts for run, counts in self.counts.items() if not (counts and first <= run <= last)}
+
+    def include(self, first, last):
+        """Shorter spells within these days stay, unless nothing else can be meant."""
+        touched = {(start, end) for start, end in self.spells if start <= last and first <= end}
+        within = {(start, end) for start, end in touched if first <= start and end <= last} - {(first, last)}
+        cut = (touched - within) or within
+        sides = {side for start, end in cut for side in [(start, first - 1), (last + 1, end)] if side[0] <= side[1]}
+        self.spells = (self.spells - cut) | sides
 
 
 @dataclass
@@ -44,6 +58,7 @@ class Batch:
 
     brought: object
     counts: bool = True
+    review: str | None = None
 
 
 class Home(RuleBasedStateMachine):
@@ -115,7 +130,7 @@ class Home(RuleBasedStateMachine):
     @rule(
         by_api=by_api,
         value=st.sampled_from([("weight", 80), ("weight", 88), ("hr_rest", 48), ("hr_rest", 55)]),
-        day=st.sampled_from(["2025-02-01", "2025-03-05", "always"]),
+        day=st.sampled_from(["2025-02-01", "2025-03-05", "always", None]),
     )
     def save_a_value(self, by_api, value, day):
         name, number = value
@@ -124,9 +139,13 @@ class Home(RuleBasedStateMachine):
             if by_api:
                 self.api.patch("profile", json={name: number, "date": day}).raise_for_status()
             else:
-                assert self.command("profile", f"--{name.replace('_', '-')}", number, "--date", day).exit_code == 0
+                dated = ["--date", day] if day else []
+                assert self.command("profile", f"--{name.replace('_', '-')}", number, *dated).exit_code == 0
 
-        self.edit(act).values[name, None if day == "always" else day] = number
+        values = self.edit(act).values
+        if day == "always" and {saved for other, saved in values if other == name and saved} == {TODAY}:
+            del values[name, TODAY]  # a lone first answer, which this corrects
+        values[name, {"always": None, None: TODAY}.get(day, day)] = number
 
     @rule()
     def mistype_one_of_two_values(self):
@@ -147,13 +166,10 @@ class Home(RuleBasedStateMachine):
 
         self.edit(act).counts[run] = counts
 
-    @rule(spell=st.sampled_from(list(SPELLS)), counts=st.booleans())
-    def choose_days(self, spell, counts):
-        profile = self.edit(lambda: self.command("include" if counts else "exclude", spell))
-        profile.spells = profile.spells - {spell} if counts else profile.spells | {spell}
-        profile.counts = {
-            run: counts for run, counts in profile.counts.items() if not (counts and run in SPELLS[spell])
-        }
+    @rule(spell=st.sampled_from(SPELLS), action=st.sampled_from(["exclude", "include"]))
+    def choose_days(self, spell, action):
+        days = "..".join(str(STARTS[run].date()) for run in spell)
+        getattr(self.edit(lambda: self.command(action, days)), action)(*spell)
 
     @rule(by_api=by_api, step=st.sampled_from(["undo", "redo"]))
     def undo_or_redo_an_edit(self, by_api, step):
@@ -163,9 +179,12 @@ class Home(RuleBasedStateMachine):
             target.append(self.profile)
             self.profile = source.pop()
 
+    def entered(self, person, kind):
+        """The additions that gave one person such a value, of which the last stands."""
+        return [each for each in self.additions if each.counts and (person, kind) in each.brought]
+
     def records(self, person, kind):
-        """The values entered for one person, of which the last stands."""
-        return [each.brought[person, kind] for each in self.additions if each.counts and (person, kind) in each.brought]
+        return [each.brought[person, kind] for each in self.entered(person, kind)]
 
     def add_record(self, by_api, row):
         if by_api:
@@ -191,6 +210,15 @@ class Home(RuleBasedStateMachine):
     def save_someone_else_under_a_used_pseudonym(self, by_api, person):
         if self.records(person, "hr"):
             self.add_record(by_api, {"person": person, **VISIT, "sex": "male", "age": 60, "hr": 150})
+
+    @rule(by_api=by_api, person=people, accept=st.booleans())
+    def review_an_estimate(self, by_api, person, accept):
+        for row in self.api.get("measurements", params={"person": person}).json()["estimates"]:
+            if by_api:
+                self.api.patch(f"measurements/{row['record']}", json={"accept": accept}).raise_for_status()
+            else:
+                assert self.command("monitor", "accept" if accept else "reject", row["record"]).exit_code == 0
+            self.entered(person, "hr")[-1].review = "accepted" if accept else "rejected"
 
     @precondition(lambda self: any(each.brought for each in self.additions))
     @rule(by_api=by_api, restores=st.booleans(), data=st.data())
@@ -221,10 +249,14 @@ class Home(RuleBasedStateMachine):
         assert [row["state"] == "counted" for row in self.api.get("syncs").json()] == [s.counts for s in self.syncs]
 
     @invariant()
-    def the_values_remain(self):
-        saved = [row for row in self.listed("profile") if row["status"] == "saved"]
+    def the_values_remain_and_an_undated_one_is_in_use(self):
+        rows = self.listed("profile")
+        saved = [row for row in rows if row["status"] == "saved"]
         assert {(row["name"], row["date"]): row["value"] for row in saved} == self.profile.values
         assert len(saved) == len(self.profile.values)
+        in_use = {row["name"]: row["value"] for row in rows if row["status"] == "in use"}
+        undated = {name: value for (name, day), value in self.profile.values.items() if day == TODAY}
+        assert not self.synced or undated.items() <= in_use.items()
 
     @invariant()
     def the_records_remain(self):
@@ -237,6 +269,8 @@ class Home(RuleBasedStateMachine):
                 for name in ("estimates", "measurements")
             }
             assert own == {"estimates": estimated, "measurements": self.records(person, "vo2max")[-1:]}
+            statuses = {row["status"] for row in records["estimates"] if row["person"] == person}
+            assert statuses - {"usual", "held"} == {each.review for each in self.entered(person, "hr")[-1:]} - {None}
 
 
 @pytest.fixture

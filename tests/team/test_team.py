@@ -184,6 +184,15 @@ def test_the_terminal_has_a_line_for_each(run, club, rows):
     assert re.match(r"Bo Lind +running +none", lines[2])
 
 
+def test_distances_are_in_the_units_that_the_athletes_have_set(run, club, rows):
+    until = ("--until", SEASON.last_day)
+    km = rows(*until)["Ann"]["weekly_km"]
+    assert f" {km:.0f} km," in run("team", club, *until).stdout
+    run("profile", "--units", "imperial", "--home", club / "Bo Lind")
+    assert f" {km / 1.609344:.0f} mi," in run("team", club, *until).stdout
+    assert rows(*until)["Ann"]["weekly_km"] == km
+
+
 def test_python_gives_a_frame_and_each_analysis(club, rows):
     analyses = {}
     team = analyse_team(

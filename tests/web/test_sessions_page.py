@@ -92,5 +92,12 @@ def test_a_rejection_is_overruled_only_on_purpose(client):
     assert counts == [False, True]
 
 
+def test_the_api_overrules_only_on_request(client):
+    client.post("/api/upload", files={"files": ("run.fit", to_fit(simulate(start=FIRST, kind="indoor")))})
+    for asked in ({"excluded": True}, {}, {}, {"overrule": True}):
+        client.patch("/api/sessions", json={"start": FIRST.isoformat(), "excluded": False} | asked).raise_for_status()
+        assert ("treadmill" in client.get("/api/sessions").json()[0]["reason"]) == (not asked)
+
+
 def test_an_empty_list_leads_to_the_upload(client):
     assert "There are none yet" in client.get("/sessions").text

@@ -1,3 +1,4 @@
+import gc
 import json
 import shutil
 import zipfile
@@ -10,6 +11,7 @@ from playwright.sync_api import expect
 
 from tests.browser import PHONE
 from tests.web.serving import TOKEN, as_a_command
+from wearable_vo2.analysis import Analysis
 from wearable_vo2.simulation import simulate, to_gpx
 from wearable_vo2.web.app import create_team_app
 from wearable_vo2.web.guard import Access
@@ -104,6 +106,19 @@ def test_what_is_saved_is_one_athletes_and_never_the_coachs(client, club, roots,
     for path in ("/profile", "/api/trend", "/records", "/athletes/nobody/", "/athletes/nobody/api/trend"):
         assert client.get(path).status_code == 404
     assert json.dumps(client.get("/openapi.json").json()).count("/athletes/{key}/api/trend") == 1
+
+
+def test_only_the_last_athletes_visited_stay_in_memory(client, club):
+    def analyses_kept_after(athletes):
+        for athlete in athletes:
+            assert "ml/kg/min" in client.get(f"/athletes/{athlete['key']}/").text
+        gc.collect()
+        return sum(isinstance(each, Analysis) for each in gc.get_objects())
+
+    for number in range(6):
+        shutil.copytree(club / "Ann", club / f"Copy {number}")
+    athletes = client.get("/api/athletes").json()
+    assert analyses_kept_after(athletes[:5]) >= analyses_kept_after([*athletes[5:], athletes[0]])
 
 
 @pytest.mark.parametrize("screen", [{}, PHONE], ids=["desktop", "phone"])

@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Callable, Sequence
+from functools import partial
 from itertools import groupby
 from typing import NamedTuple
 
 from wearable_vo2.analysis import TrendDay
+from wearable_vo2.facts import Units
 from wearable_vo2.model.change import PERIOD_DAYS
 from wearable_vo2.report import words
 from wearable_vo2.report.html import render
@@ -42,7 +44,7 @@ def team_context(team: Team, url: MemberUrl) -> dict[str, object]:
         "member_url": url,
         "periods": [period for period in PERIOD_DAYS if any(sport.changes.get(period) for sport in sports)],
         "small_chart": small_chart,
-        "weekly": weekly_in_words,
+        "weekly": partial(weekly_in_words, units=team.units),
     }
 
 
@@ -52,11 +54,12 @@ def file_stem(member: Member) -> str:
     return f"{letters or 'athlete'}-{member.key[:6]}"
 
 
-def weekly_in_words(overview: SportOverview) -> str:
+def weekly_in_words(overview: SportOverview, units: Units) -> str:
     if not overview.week.duration_s:
         return "none"
     hours = f"{overview.week.duration_s / 3600:.1f} h"
-    return f"{overview.week.distance_m / 1000:.0f} km, {hours}" if SPORTS[overview.sport].on_foot else hours
+    distance = words.Display.of(units).distance(overview.week.distance_m, decimals=0)
+    return f"{distance}, {hours}" if SPORTS[overview.sport].on_foot else hours
 
 
 def small_chart(course: Sequence[TrendDay]) -> SmallChart | None:

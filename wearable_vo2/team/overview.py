@@ -5,11 +5,12 @@ from collections.abc import Callable, Iterator, Mapping
 from datetime import date
 from functools import partial
 from pathlib import Path
+from statistics import mode
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from wearable_vo2.analysis import Analysis, PathLike, TrendDay
 from wearable_vo2.errors import Flag, InputError
-from wearable_vo2.facts import Origin
+from wearable_vo2.facts import Origin, Units
 from wearable_vo2.home.profile_file import load_settings
 from wearable_vo2.insights.data_quality import best_advice
 from wearable_vo2.insights.headline import NewerSessions, headlines
@@ -35,6 +36,7 @@ COLUMNS = (
 )
 
 _CHARTED_DAYS = 365
+_VOLUME_DAYS = 42
 _MANY = 20  # athletes
 _GUESSED = (None, Origin.INFERRED, Origin.ASSUMED)
 
@@ -63,7 +65,7 @@ class SportOverview(NamedTuple):
     latest: TrendDay | None
     changes: Mapping[str, Change | None]  # by period
     newer: NewerSessions | None
-    week: Week  # the mean one, over the trend's window up to the team's day
+    week: Week  # the mean one, over the six weeks up to the team's day
     course: list[TrendDay]  # the year up to the latest value
 
 
@@ -74,6 +76,7 @@ class Overview(NamedTuple):
     advice: Advice | None = None
     problem: str = ""  # why they have no value
     notes: tuple[str, ...] = ()
+    units: Units | None = None  # where their profile or their export sets them
 
     @property
     def main_sports(self) -> tuple[SportOverview, ...]:
@@ -89,6 +92,11 @@ class Team(NamedTuple):
 
     def __repr__(self) -> str:
         return f"<Team {self.name!r} of {len(self.athletes)}, on {self.day}>"
+
+    @property
+    def units(self) -> Units:
+        """Those that most have set, since one table with two would mislead."""
+        return mode([athlete.units for athlete in self.athletes if athlete.units] or ["metric"])
 
     def rows(self) -> Iterator[tuple[Any, ...]]:
         """Under `COLUMNS`: one for each athlete and sport, and one for an athlete with no sport."""
@@ -174,14 +182,16 @@ def _overview(member: Member, analysis: Analysis, terms: Terms) -> Overview:
         course = [
             day for day in analysis.trends[sport] if latest and 0 <= (latest.date - day.date).days <= _CHARTED_DAYS
         ]
-        week = mean_week(analysis, sport, terms.day, analysis.method.window_days)
+        week = mean_week(analysis, sport, terms.day, _VOLUME_DAYS)
         sports.append(SportOverview(sport, latest, changes, newer, week, course))
+    units = analysis.settings.units
     days = (session.start.date() for session in analysis.whole.sessions if session.start)
     return Overview(
         member,
         tuple(sports),
         last_workout=max((day for day in days if day <= terms.day), default=None),
         advice=best_advice(analysis),
+        units=units if units != "metric" or analysis.settings.units_are_chosen else None,
         problem=_problem(analysis, has_a_value=bool(valued)),
         notes=(*member.notes, *(_within_team(note, member) for note in analysis.notes)),
     )

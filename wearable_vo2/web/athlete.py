@@ -1,14 +1,16 @@
 """The athlete's analysis, kept in memory for as long as what it was made from stands."""
 
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from wearable_vo2.analysis import Analysis, Session
-from wearable_vo2.editing import Edit, confirmed_edit
+from wearable_vo2.editing import Edit, choose, confirmed_edit
 from wearable_vo2.errors import InputError
 from wearable_vo2.home.profile_file import load_settings
 from wearable_vo2.home.synced import INDEX
+from wearable_vo2.naming import NamedWorkout
 from wearable_vo2.pipeline import analyse
 from wearable_vo2.settings import Settings
 from wearable_vo2.sources.disk import sources_at
@@ -67,10 +69,20 @@ class Athlete:
                 return None
             raise
 
+    def forget(self) -> None:
+        self._as_read.forget()
+        self._revised.forget()
+
     def edit(self, change: Edit) -> list[str]:
         """Save a change to the profile, unless it clashes with the workouts. Returns what it did, in sentences."""
         said, effects = confirmed_edit(self._home, change, self.analysis_with)
         return [*said, *effects]
+
+    def choose(self, workout: NamedWorkout, *, counts: bool, note: str, overrules: bool) -> list[str]:
+        """A rejection is overruled only on request, so that including twice does no more than once."""
+        if counts and not (overrules or load_settings(self._home).exclusion(workout.start, workout.elapsed_s)):
+            return ["It is not excluded, so nothing was changed."]
+        return self.edit(partial(choose, workouts=[workout], counts=counts, note=note))
 
     def sessions(self) -> list[Session]:
         analysis = self.analysis()

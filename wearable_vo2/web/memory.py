@@ -28,6 +28,10 @@ class Latest(Generic[Result]):
                 self._kept = (made_from, make())
             return self._kept[1]
 
+    def forget(self) -> None:
+        with self._lock:
+            self._kept = None
+
 
 class Recent(Generic[Result]):
     """What a form hands on to the page that it leads to, whose address so carries a key and never health data."""

@@ -27,6 +27,8 @@ from wearable_vo2.workers import shared_workers
 pages = APIRouter()
 api = APIRouter(tags=["team"])
 
+_MOST_OPEN = 4  # athletes whose analyses stay in memory; any other is read from the cache again
+
 
 class TeamSites:
     """Athletes may be added to the folder, and its roster changed, while the app runs."""
@@ -37,6 +39,7 @@ class TeamSites:
         self._members = Latest[tuple[list[Member], list[str]]]()
         self._sites: dict[str, Site] = {}
         self._overviews: dict[str, Latest[Overview]] = {}
+        self._open: list[str] = []  # keys, the last visited first
         self._lock = threading.Lock()
         for member in self.members()[0]:
             discard_abandoned(member.home)
@@ -53,6 +56,16 @@ class TeamSites:
                 self._sites[member.key] = site._replace(team=self.site.team, root=f"/athletes/{member.key}")
             self._sites[member.key].athlete.member = member
             return self._sites[member.key]
+
+    def visit(self, member: Member) -> Site:
+        site = self.site_of(member)
+        with self._lock:
+            visited = list(dict.fromkeys([member.key, *self._open]))
+            self._open = visited[:_MOST_OPEN]
+        for key in visited[_MOST_OPEN:]:
+            self._sites[key].athlete.forget()
+            self._sites[key].report_context.forget()
+        return site
 
     def overview(self, until: date | None) -> Team:
         """Only those whose files or profile have changed are analysed again."""
@@ -86,7 +99,7 @@ def enter_athlete(
     member = next((member for member in sites.members()[0] if member.key == key), None)
     if member is None:
         raise HTTPException(404, "the team has no such athlete; their folder may have been renamed")
-    request.state.site = sites.site_of(member)
+    request.state.site = sites.visit(member)
 
 
 @pages.get("/")

@@ -92,6 +92,7 @@ class Choice(BaseModel):
 
 class WorkoutChoice(Choice):
     start: StrictStr = Field(description="As `sessions` gives it.", examples=["2025-03-14T07:30:00+01:00"])
+    overrule: StrictBool = Field(False, description="Let one that is not excluded count despite its rejection.")
 
 
 class RaceTime(BaseModel):

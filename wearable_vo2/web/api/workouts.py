@@ -6,7 +6,7 @@ from typing import Annotated
 
 from fastapi import APIRouter, Depends, HTTPException, Query, Response
 
-from wearable_vo2.editing import choose, choose_all, confirmed_step
+from wearable_vo2.editing import choose_all, confirmed_step
 from wearable_vo2.errors import InputError
 from wearable_vo2.home.profile_draft import Step
 from wearable_vo2.home.profile_edits import set_values
@@ -68,13 +68,13 @@ def sessions(site: CurrentSite, days: Days, chosen: Chosen) -> Response:
 
 @router.patch("/sessions")
 def exclude_or_include(site: CurrentSite, choice: schemas.WorkoutChoice) -> schemas.Changes:
-    """Leave one workout out, or let it count. Including one that is not excluded overrules its rejection."""
+    """Leave one workout out, or let it count."""
     start = parse_fields({"start": choice.start}, {"start": parse_start}, ["start"])["start"]
     workout = as_synced(start, site.athlete.sessions())
     if workout.elapsed_s is None:
         raise HTTPException(404, f"no workout starts at {start:%Y-%m-%d %H:%M}")
-    change = partial(choose, workouts=[workout], counts=not choice.excluded, note=choice.note)
-    return schemas.Changes(changes=site.athlete.edit(change))
+    said = site.athlete.choose(workout, counts=not choice.excluded, note=choice.note, overrules=choice.overrule)
+    return schemas.Changes(changes=said)
 
 
 @router.patch("/sessions/matching")

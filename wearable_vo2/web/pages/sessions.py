@@ -8,7 +8,7 @@ from typing import Literal
 from fastapi import APIRouter, HTTPException, Response
 
 from wearable_vo2.analysis import Analysis, Session
-from wearable_vo2.editing import choose, choose_all
+from wearable_vo2.editing import choose_all
 from wearable_vo2.errors import InputError
 from wearable_vo2.insights.explanation import explain_sessions
 from wearable_vo2.insights.remedies import remedy
@@ -66,17 +66,11 @@ def show_session(site: CurrentSite, start_unix_s: int) -> Response:
 
 @router.post("/{start_unix_s:int}/{action}")
 def choose_session(site: CurrentSite, start_unix_s: int, action: Action, form: Posted) -> Response:
-    """Only "count it anyway" overrules a rejection, so that including twice does no more than once."""
-    analysis = analysis_of(site)
-    copies = _starting_at(start_unix_s, analysis)
+    copies = _starting_at(start_unix_s, analysis_of(site))
     workout = as_synced(next(copy.start for copy in copies if copy.start), copies)
-    is_out = analysis.settings.exclusion(workout.start, workout.elapsed_s)
-    if action == "include" and not (is_out or form.text("overrule")):
-        said = ["It is not excluded, so nothing was changed."]
-    else:
-        said = site.athlete.edit(
-            partial(choose, workouts=[workout], counts=action == "include", note=form.text("note"))
-        )
+    said = site.athlete.choose(
+        workout, counts=action == "include", note=form.text("note"), overrules=bool(form.text("overrule"))
+    )
     return site.go_to("/", Notice(said, link=(f"/sessions/{start_unix_s}", "Back to that workout")))
 
 
