@@ -70,7 +70,7 @@ def test_a_dated_value_changes_no_day_before_its_date(home, workouts, in_files, 
 
 def test_a_first_weight_holds_for_the_past_and_can_be_corrected(home):
     athlete = Athlete(home, RIDES)
-    assert "Your latest cycling value is" in athlete.save(weight=57)
+    assert "The latest cycling value is" in athlete.save(weight=57)
     athlete.save(weight=75)
     athlete.save(weight=70, date=day(60))
     athlete.save(weight=72, date=date.today())
@@ -121,7 +121,7 @@ def test_under_until_later_facts_do_not_exist_but_an_age_and_a_first_weight_do(h
 @pytest.mark.parametrize(
     ("function", "typed", "reason"),
     [
-        (set_values, {"weight": 70, "date": day(200)}, "dated after your latest result, of 2024-04-30"),
+        (set_values, {"weight": 70, "date": day(200)}, "dated after the latest result, of 2024-04-30"),
         (set_values, {"weight": 80, "date": day(10)}, "already the one in use"),
         (add_lab_test, {"vo2max": 50, "sport": "running", "date": day(500)}, "is not used"),
         (add_lab_test, {"vo2max": 50, "sport": "cycling", "date": day(50)}, "no cycling value"),

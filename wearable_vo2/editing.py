@@ -129,7 +129,7 @@ def _effects(old: Settings, new: Settings, before: "Analysis | None", after: "An
         reasons.append(_race_times(before, after))
     reasons += [caution for caution in after.cautions if not before or caution not in before.cautions]
     if after.is_blocked:
-        return [*reasons, f"There is no estimate yet, as it needs your {after.missing_in_words}."]
+        return [*reasons, f"There is no estimate yet, as it needs the {after.missing_in_words}."]
     if moved := _movements(before, after):
         return [*moved, *reasons]
     return reasons or [_why_nothing_moved(old, new, after)]
@@ -142,14 +142,14 @@ def _movements(before: "Analysis | None", after: "Analysis") -> list[str]:
         was = {day.date: day.value for day in before.trends.get(sport, [])} if before else {}
         moved = [day.date for day in after.trends.get(sport, []) if day.value != was.get(day.date)]
         if old and new and old != new:
-            sentences.append(f"Your latest {sport} value went from {old} to {new}.")
+            sentences.append(f"The latest {sport} value went from {old} to {new}.")
         elif old != new:
-            sentences.append(f"Your latest {sport} value is {new}." if new else f"You now have no {sport} value.")
+            sentences.append(f"The latest {sport} value is {new}." if new else f"There is now no {sport} value.")
         elif new and moved and moved[-1] == after.trends[sport][-1].date:
-            sentences.append(f"Your latest {sport} value moved too little to show, and stays at {new}.")
+            sentences.append(f"The latest {sport} value moved too little to show, and stays at {new}.")
         elif new and moved:
             days = f"on {moved[0]}" if len(moved) == 1 else f"between {moved[0]} and {moved[-1]}"
-            sentences.append(f"Your {sport} trend moved {days}. The latest value stays at {new}.")
+            sentences.append(f"The {sport} trend moved {days}. The latest value stays at {new}.")
     return sentences
 
 
@@ -172,9 +172,9 @@ def _race_times(before: "Analysis | None", after: "Analysis") -> str:
     if moved := [distance_m for distance_m in new if new[distance_m] != old.get(distance_m)]:
         at_m = _USUAL_RACE_M if _USUAL_RACE_M in moved else moved[0]
         change = f"went from {old[at_m]} to {new[at_m]}" if old else f"is {new[at_m]}"
-        return f"Your predicted race time for {distance_in_words(at_m, after.settings.units)} {change}."
+        return f"The predicted race time for {distance_in_words(at_m, after.settings.units)} {change}."
     if old and not new:
-        return "You now have no predicted race times."
+        return "There are now no predicted race times."
     return "No predicted race time moved: newer races or efforts outweigh that race, or it is too old or too long."
 
 
@@ -190,11 +190,11 @@ def _reach_of_values(old: Settings, new: Settings, after: "Analysis | None") -> 
             yield from _side_effects(line, after)
         if line.is_latest:
             if after is None or getattr(after.profile, VALUES[line.key].field).values[1:]:
-                yield f"This {line.label} holds from your latest result on. To change earlier days, give it a date."
+                yield f"This {line.label} holds from the latest result on. To change earlier days, give it a date."
         elif after and line.day and line.day > _last_result_day(after):
             yield (
-                f"This {line.label} is dated after your latest result, of {_last_result_day(after)}, so it counts "
-                "from your next one. With no date it would apply at once."
+                f"This {line.label} is dated after the latest result, of {_last_result_day(after)}, so it counts "
+                "from the next one. With no date it would apply at once."
             )
         elif later:
             yield f"A later {line.label} is still saved, and takes over: {later[0].text} {later[0].when}."

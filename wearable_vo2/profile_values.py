@@ -26,7 +26,7 @@ Parsers = Mapping[str, Callable[[str], Any]]
 
 # fixed: one value for life. grows: an age, which is kept with its day. drifts: a new value says nothing of the past.
 # settles: a new value is a correction, unless it is dated. preference: a field of Settings, and not of Facts.
-Kind = Literal["fixed", "grows", "drifts", "settles", "preference"]
+ValueKind = Literal["fixed", "grows", "drifts", "settles", "preference"]
 
 
 class FieldError(InputError):
@@ -38,11 +38,11 @@ class FieldError(InputError):
         super().__init__("; ".join(f"{key}: {cause}" for key, cause in problems.items()), first.code, first.field)
 
 
-class Value(NamedTuple):
+class ProfileValue(NamedTuple):
     key: str  # in the file, a form and a roster
     field: str  # of Facts or Settings, and so the keyword in Python
     label: str
-    kind: Kind
+    kind: ValueKind
     reader: Measure | Callable[[str], Any]
     help: str = ""
     choices: Mapping[str, str] = {}  # what to type: how a form words it
@@ -108,29 +108,31 @@ _parse_units = one_of("must be metric or imperial", {"metric": "metric", "imperi
 VALUES = {
     value.key: value
     for value in (
-        Value("sex", "sex", "sex", "fixed", parse_sex, choices={"female": "Female", "male": "Male"}),
-        Value("birth_date", "birth_date", "birth date", "fixed", _parse_birth_date, "Such as 1988-04-14."),
-        Value("age", "age_years", "age", "grows", AGE, "In place of a birth date."),
-        Value("height", "height_cm", "height", "fixed", HEIGHT, 'Such as "180 cm" or "5 ft 11".'),
-        Value("weight", "weight_kg", "weight", "drifts", WEIGHT, 'Such as "72 kg" or "165 lb".'),
-        Value("hr_max", "hr_max_bpm", HR_MAX.label, "settles", HR_MAX, "From an all-out effort, not from a formula."),
-        Value("hr_rest", "hr_rest_bpm", HR_REST.label, "drifts", HR_REST, "On waking, while still lying down."),
-        Value(
+        ProfileValue("sex", "sex", "sex", "fixed", parse_sex, choices={"female": "Female", "male": "Male"}),
+        ProfileValue("birth_date", "birth_date", "birth date", "fixed", _parse_birth_date, "Such as 1988-04-14."),
+        ProfileValue("age", "age_years", "age", "grows", AGE, "In place of a birth date."),
+        ProfileValue("height", "height_cm", "height", "fixed", HEIGHT, 'Such as "180 cm" or "5 ft 11".'),
+        ProfileValue("weight", "weight_kg", "weight", "drifts", WEIGHT, 'Such as "72 kg" or "165 lb".'),
+        ProfileValue(
+            "hr_max", "hr_max_bpm", HR_MAX.label, "settles", HR_MAX, "From an all-out effort, not from a formula."
+        ),
+        ProfileValue("hr_rest", "hr_rest_bpm", HR_REST.label, "drifts", HR_REST, "On waking, while still lying down."),
+        ProfileValue(
             *("time_zone", "time_zone", "time zone", "preference", _parse_time_zone),
             help="For files that have none, such as London or Europe/Dublin. Otherwise this computer's.",
         ),
-        Value(
+        ProfileValue(
             *("units", "units", "units", "preference", _parse_units),
             help="For what is shown, and for numbers typed with no unit.",
             choices={"metric": "Metric", "imperial": "Imperial"},
         ),
-        Value(
+        ProfileValue(
             *("count_treadmill", "count_treadmill", "count treadmill runs", "preference", parse_switch),
             help="A treadmill's speed is often wrong, so these are left out unless you say so.",
             choices={"no": "No", "yes": "Yes"},
             option_name="treadmill",
         ),
-        Value(
+        ProfileValue(
             *("heart_rate_medication", "heart_rate_medication", "heart-rate-lowering medication", "preference"),
             reader=parse_switch,
             help="Whether you take something that lowers heart rate, such as a beta blocker.",
@@ -175,3 +177,6 @@ def stated_facts(values: Mapping[str, Any]) -> Facts:
     if facts.hr_rest_bpm and facts.hr_max_bpm:
         check_heart_rate_limits(facts.hr_rest_bpm, facts.hr_max_bpm)
     return facts
+
+
+Value = ProfileValue

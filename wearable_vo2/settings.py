@@ -52,7 +52,7 @@ class Race(NamedTuple):
     time_s: float
 
 
-class SensorChange(NamedTuple):
+class DatedSensorChange(NamedTuple):
     """A new watch, strap or power meter that the files do not show."""
 
     day: date  # the first with the new one
@@ -69,7 +69,7 @@ class Settings(NamedTuple):
     workout_choices: tuple[WorkoutChoice, ...] = ()
     lab_tests: tuple[LabTest, ...] = ()
     races: tuple[Race, ...] = ()
-    sensor_changes: tuple[SensorChange, ...] = ()
+    sensor_changes: tuple[DatedSensorChange, ...] = ()
     units_are_chosen: bool = False  # and not merely the default, or an export's
 
     def decider(self) -> Callable[[datetime, float | None], Decision | None]:
@@ -114,3 +114,6 @@ def leaves_out(decision: Decision | None) -> bool:
 
 def overrules(decision: Decision | None) -> bool:
     return isinstance(decision, WorkoutChoice) and decision.overrules
+
+
+SensorChange = DatedSensorChange

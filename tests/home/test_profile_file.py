@@ -10,7 +10,7 @@ from wearable_vo2.facts import Facts
 from wearable_vo2.home.profile_draft import edit_profile
 from wearable_vo2.home.profile_edits import add_sensor_change
 from wearable_vo2.home.profile_file import load_settings
-from wearable_vo2.settings import ExcludedDays, LabTest, Race, SensorChange, Settings, WorkoutChoice
+from wearable_vo2.settings import DatedSensorChange, ExcludedDays, LabTest, Race, Settings, WorkoutChoice
 
 VERSION_1 = Path(__file__).parent / "samples" / "profile_v1"
 
@@ -51,7 +51,7 @@ def test_a_version_2_profile_opens():
         units_are_chosen=True,
         workout_choices=(WorkoutChoice(datetime(2025, 3, 22, 9), True, duration_s=2700, overrules=True),),
         races=(Race(date(2025, 4, 13), 16093.44, 4200),),
-        sensor_changes=(SensorChange(date(2025, 5, 1), "chest strap"),),
+        sensor_changes=(DatedSensorChange(date(2025, 5, 1), "chest strap"),),
     )
 
 
@@ -71,7 +71,7 @@ def test_version_1_migrates_whole_at_its_first_change(tmp_path, text):
     with edit_profile(tmp_path) as draft:
         add_sensor_change(draft, {"date": "2025-05-01"})
     assert "version = 2" in (tmp_path / "profile.toml").read_text()
-    assert load_settings(tmp_path) == before._replace(sensor_changes=(SensorChange(date(2025, 5, 1)),))
+    assert load_settings(tmp_path) == before._replace(sensor_changes=(DatedSensorChange(date(2025, 5, 1)),))
 
 
 def test_the_manuals_example_opens(tmp_path):

@@ -110,7 +110,7 @@ def test_saving_one_card_loses_nothing_typed_in_another(new_tab, run, home, tmp_
         page.get_by_label("Weight (lb)").fill("200")
         page.get_by_label("Date of the race").fill("yesterday")
         page.get_by_role("button", name="Save", exact=True).click()
-        expect(page.get_by_role("complementary", name="Messages")).to_contain_text("Your latest running value went")
+        expect(page.get_by_role("complementary", name="Messages")).to_contain_text("The latest running value went")
         expect(page.get_by_label("Date of the race")).to_have_value("yesterday")
         expect(page.get_by_text("Not saved yet")).to_have_count(1)
         assert not tab.scrolls_sideways

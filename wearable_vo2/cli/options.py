@@ -12,7 +12,7 @@ from wearable_vo2.cli.feedback import note
 from wearable_vo2.errors import InputError
 from wearable_vo2.facts import Units
 from wearable_vo2.measures import WEIGHT
-from wearable_vo2.profile_values import FACTS, Value, stated_facts
+from wearable_vo2.profile_values import FACTS, ProfileValue, stated_facts
 
 if TYPE_CHECKING:
     from wearable_vo2.analysis import Analysis
@@ -52,7 +52,7 @@ home_option = click.option(
 )
 
 
-def value_option(value: Value, name: str, more_help: str = "") -> Callable[[Command], Command]:
+def value_option(value: ProfileValue, name: str, more_help: str = "") -> Callable[[Command], Command]:
     """The option of one profile value. The command gets it as typed, or as True or False."""
     text = " ".join(filter(None, [f"{value.label.capitalize()}.", value.help, more_help]))
     if value.is_switch:

@@ -21,7 +21,7 @@ from wearable_vo2.home.profile_file import (
 from wearable_vo2.home.profile_listing import RESULT_LISTS, differences, line_of, value_line
 from wearable_vo2.measures import parse_distance_m, parse_sport
 from wearable_vo2.moments import age_on, duration_in_words, parse_past_day
-from wearable_vo2.profile_values import FACTS, VALUES, FieldError, Value, parse_fields
+from wearable_vo2.profile_values import FACTS, VALUES, FieldError, ProfileValue, parse_fields
 
 ALWAYS = "always"  # in place of a date
 
@@ -145,12 +145,12 @@ def _is_as_far(one_m: float, other_m: float) -> bool:
     return abs(one_m / other_m - 1) < 0.003
 
 
-def _history(draft: Draft, value: Value) -> dict[int, Facts]:
+def _history(draft: Draft, value: ProfileValue) -> dict[int, Facts]:
     """The entries that give this value, by their position."""
     return {at: facts for at, facts in enumerate(draft.entries("history")) if getattr(facts, value.field, None)}
 
 
-def _set_in_time(draft: Draft, value: Value, stated: Mapping[str, Any], written: object) -> None:
+def _set_in_time(draft: Draft, value: ProfileValue, stated: Mapping[str, Any], written: object) -> None:
     history = _history(draft, value)
     if stated.get("date"):
         _set_dated(draft, value, stated["date"], written)
@@ -166,7 +166,7 @@ def _set_in_time(draft: Draft, value: Value, stated: Mapping[str, Any], written:
         draft.set(value.key, written)
 
 
-def _set_dated(draft: Draft, value: Value, day: date, written: object) -> None:
+def _set_dated(draft: Draft, value: ProfileValue, day: date, written: object) -> None:
     """A second value for a day corrects the first. So does one for the past day on which the first was saved."""
     is_past, history = day < date.today(), _history(draft, value)
     same = [at for at, facts in history.items() if facts.day == day and (is_past or not facts.is_latest)]
@@ -176,7 +176,7 @@ def _set_dated(draft: Draft, value: Value, day: date, written: object) -> None:
         draft.add_entry("history", {"date": day, value.key: written})
 
 
-def _set_latest(draft: Draft, value: Value, number: float, written: object) -> None:
+def _set_latest(draft: Draft, value: ProfileValue, number: float, written: object) -> None:
     today = date.today()
     position, last = max(_history(draft, value).items(), default=(0, Facts()))
     if last.day and last.is_latest:
@@ -215,7 +215,7 @@ def _put(draft: Draft, key: str, entry: Mapping[str, object], is_same: Callable[
         draft.add_entry(key, entry)
 
 
-def _remove_value(draft: Draft, value: Value, is_named: Callable[[Facts], bool] | None = None) -> None:
+def _remove_value(draft: Draft, value: ProfileValue, is_named: Callable[[Facts], bool] | None = None) -> None:
     undated = next((facts for facts in draft.saved.facts if not facts.day and getattr(facts, value.field, None)), None)
     if draft.has(value.key) and (is_named is None or (undated and is_named(undated))):
         draft.set(value.key, "")

@@ -29,7 +29,7 @@ from wearable_vo2.moments import (
     parse_start,
 )
 from wearable_vo2.profile_values import FACTS, VALUES, FieldError, Parsers, parse_fields
-from wearable_vo2.settings import Decision, ExcludedDays, LabTest, Race, SensorChange, Settings, WorkoutChoice
+from wearable_vo2.settings import DatedSensorChange, Decision, ExcludedDays, LabTest, Race, Settings, WorkoutChoice
 
 Table = Mapping[str, Any]
 
@@ -192,9 +192,9 @@ def read_race(entry: Table) -> Race:
     raise FieldError({"time": f"{duration_in_words(typed_s)} is not a possible time for {distance}"}, "out_of_range")
 
 
-def read_sensor_change(entry: Table) -> SensorChange:
+def read_sensor_change(entry: Table) -> DatedSensorChange:
     stated = _fields(entry, SENSOR_CHANGE, required=["date"])
-    return SensorChange(stated["date"], stated.get("note", ""))
+    return DatedSensorChange(stated["date"], stated.get("note", ""))
 
 
 def _read_excluded(entry: Table) -> Decision:

@@ -7,8 +7,17 @@ from typing import NamedTuple
 from wearable_vo2.facts import Facts, Units
 from wearable_vo2.measures import M_PER_MILE, NAMED_DISTANCES_M, VO2MAX, measure_in_words
 from wearable_vo2.moments import duration_in_words
-from wearable_vo2.profile_values import FACTS, VALUES, Value
-from wearable_vo2.settings import Decision, LabTest, Race, SensorChange, Settings, WorkoutChoice, leaves_out, overrules
+from wearable_vo2.profile_values import FACTS, VALUES, ProfileValue
+from wearable_vo2.settings import (
+    DatedSensorChange,
+    Decision,
+    LabTest,
+    Race,
+    Settings,
+    WorkoutChoice,
+    leaves_out,
+    overrules,
+)
 
 RESULT_LISTS = {"lab_test": "lab_tests", "race": "races", "sensor_change": "sensor_changes"}  # one entry: its list
 
@@ -56,7 +65,7 @@ def saved_lines(settings: Settings, units: Units | None = None) -> list[SavedLin
     return lines + [line_of(entry, units) for key in RESULT_LISTS.values() for entry in getattr(settings, key)]
 
 
-def value_line(value: Value, facts: Facts, units: Units) -> SavedLine:
+def value_line(value: ProfileValue, facts: Facts, units: Units) -> SavedLine:
     stated = getattr(facts, value.field)
     when = f"{_AS_OF if facts.is_latest else 'from' if value.takes_date else 'on'} {facts.day}" if facts.day else ""
     if not value.measure:
@@ -65,9 +74,9 @@ def value_line(value: Value, facts: Facts, units: Units) -> SavedLine:
     return SavedLine(value.key, facts.day, round(stated, 2), unit, measure_in_words(stated, unit, units), when)
 
 
-def line_of(entry: LabTest | Race | SensorChange, units: Units) -> SavedLine:
+def line_of(entry: LabTest | Race | DatedSensorChange, units: Units) -> SavedLine:
     when = f"on {entry.day}"
-    if isinstance(entry, SensorChange):
+    if isinstance(entry, DatedSensorChange):
         return SavedLine("sensor_change", entry.day, entry.note, "", entry.note, when)
     if isinstance(entry, LabTest):
         text = f"{entry.vo2max:g} {VO2MAX.unit}, {entry.sport}"
