@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from tests.conftest import CHECKOUT
 from tests.plain_athlete import analysis_of, day, ride, run
 from wearable_vo2 import Method
-from wearable_vo2.settings import SensorChange
+from wearable_vo2.settings import DatedSensorChange
 
 OLD, NEW = {"watch": "Old", "watch_id": "1", "hr_sensor": "wrist"}, {"watch": "New", "watch_id": "2"}
 LUCK = np.exp(np.random.default_rng(0).normal(0, 0.02, 400))
@@ -101,7 +101,7 @@ def test_an_app_that_makes_up_a_serial_number_for_each_file_is_one_sensor():
 def test_the_profile_can_date_a_change_that_the_files_do_not_show():
     workouts = runs(0, 86) + runs(86, 128, 1.12)
     assert moved(analysis_of(workouts)) > 0.1
-    assert abs(moved(analysis_of(workouts, sensor_changes=(SensorChange(day(85)),)))) < 0.02
+    assert abs(moved(analysis_of(workouts, sensor_changes=(DatedSensorChange(day(85)),)))) < 0.02
 
 
 def test_a_trainer_that_does_not_name_itself_is_known_by_being_indoors():
