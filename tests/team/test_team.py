@@ -154,22 +154,30 @@ def test_one_athletes_fault_stops_nobody_else(club, rows, monkeypatch):
     for name in ("Mistyped", "Odd"):
         shutil.copytree(club / "Ann", club / name)
     (club / "Mistyped" / "profile.toml").write_text("sex = ")
-    analysis_of = overview.analysis_of
+    (club / "Unplugged").symlink_to(club / "nowhere")
+    analysis_of = overview._analysis_of
     monkeypatch.setattr(
-        overview, "analysis_of", lambda one, *rest: 1 / 0 if one.name == "Odd" else analysis_of(one, *rest)
+        overview, "_analysis_of", lambda one, *rest: 1 / 0 if one.name == "Odd" else analysis_of(one, *rest)
     )
     found = rows()
     assert found["Ann"]["vo2max"] > 0
     causes = {"Broken": "Broken.zip", "Empty": "no workout", "Mistyped": "profile.toml", "Odd": "ZeroDivisionError"}
+    assert "no such" in found["Unplugged"]["problem"].lower()
     assert all(cause in found[name]["problem"] for name, cause in causes.items())
     assert str(club) not in str(found)
 
 
-def test_a_large_team_gives_each_the_row_that_a_small_one_does(club, rows):
-    few = rows()
+def test_a_large_team_gives_each_the_row_and_report_that_a_small_one_does(run, club, rows, tmp_path):
+    def saved(name):
+        run("team", club, "-o", tmp_path / name)
+        links = html.parse(tmp_path / name / "index.html").xpath("//tbody//a/@href")
+        return {link: html.parse(tmp_path / name / link).xpath("string(//main)") for link in links}
+
+    few, reports = rows(), saved("few")
     for number in range(20):
         (club / f"New {number}").mkdir()
     assert rows().items() >= few.items()
+    assert (saved("many"), len(reports)) == (reports, 2)
 
 
 def test_one_athletes_folder_is_not_a_team(run, club):
@@ -194,13 +202,12 @@ def test_distances_are_in_the_units_that_the_athletes_have_set(run, club, rows):
 
 
 def test_python_gives_a_frame_and_each_analysis(club, rows):
-    analyses = {}
-    team = analyse_team(
-        club, until="2025-05-01", each=lambda member, analysis: analyses.update({member.name: analysis})
-    )
+    team = analyse_team(club, until="2025-05-01")
     frame = team.frame().set_index("athlete")
     assert frame.vo2max["Ann"] == rows("--until", "2025-05-01")["Ann"]["vo2max"]
-    assert frame.date["Ann"].date() == analyses["Ann"].last_day <= date(2025, 5, 1)
+    assert frame.date["Ann"].date() == team.analysis("Ann").last_day <= date(2025, 5, 1)
+    with pytest.raises(wearable_vo2.InputError, match="no Anne, but Ann, Bo Lind"):
+        team.analysis("Anne")
     with pytest.raises(wearable_vo2.InputError, match="age"):
         analyse_team(club, age_years=400)
 

@@ -87,7 +87,7 @@ def test_the_athlete(tab, workouts, json_of, tmp_path):
     expect(page.get_by_label("Date of the test")).to_be_focused()
     fill(tab, {"Date of the test": "2025-04-01"})
     page.keyboard.press("Enter")
-    expect_notice(tab, "latest running value went from")
+    expect_notice(tab, "The latest running value went from")
     expect(page.locator(".value strong")).to_have_text(f"{json_of('trend')[-1]['vo2max']:.1f}")
 
     with page.expect_download() as download:
@@ -106,7 +106,7 @@ def test_an_athlete_whose_last_workout_was_yesterday(tab, tmp_path):
     press(tab, "link", "Profile")
     fill(tab, {"Weight": "82", "Resting heart rate": "70"})
     page.keyboard.press("Enter")
-    expect_notice(tab, f"latest running value went from {before} to")
+    expect_notice(tab, f"The latest running value went from {before} to")
     assert float(page.locator(".value strong").inner_text()) < float(before)
 
     press(tab, "link", "Workouts")
@@ -131,12 +131,12 @@ def test_a_cyclist_whose_files_have_no_weight(tab, tmp_path):
     expect(page.get_by_text("which a cycling estimate needs")).to_be_visible()
     fill(tab, {"Weight (kg)": "172"})
     press(tab, "button", "Show the estimate")
-    expect_notice(tab, "latest cycling value is")
+    expect_notice(tab, "The latest cycling value is")
 
     press(tab, "link", "Profile")
     fill(tab, {"Weight": str(season.athlete.weight_kg)})
     page.keyboard.press("Enter")
-    expect_notice(tab, "latest cycling value went from")
+    expect_notice(tab, "The latest cycling value went from")
     with page.expect_download() as download:
         press(tab, "link", "Trend CSV")
     values = [

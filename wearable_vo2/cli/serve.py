@@ -47,7 +47,6 @@ def serve_command(
     import webbrowser
 
     from wearable_vo2.home.folder import home_folder
-    from wearable_vo2.method import Method
     from wearable_vo2.team.overview import Terms
     from wearable_vo2.web.app import create_app, create_team_app
     from wearable_vo2.web.guard import Access
@@ -57,7 +56,7 @@ def serve_command(
         raise click.UsageError("for a simulated team, write one with `demo --team FOLDER` and serve that")
     if roster and not team:
         raise click.UsageError("--roster needs --team")
-    terms = Terms(Method.load(method) if method else None, until=until, since=since)
+    terms = Terms.of(method, until=until, since=since)
     access = Access(os.environ.get("WEARABLE_VO2_TOKEN"))
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that it too clears the demo's home away
     with suppress(KeyboardInterrupt), listen(port) as listener, ExitStack() as cleanup:

@@ -1,7 +1,8 @@
+import os
 import sys
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
-from urllib.parse import quote
 
 import click
 
@@ -12,8 +13,6 @@ from wearable_vo2.cli.workout_options import Request, workout_options
 from wearable_vo2.report.tabular import Format, write_rows
 
 if TYPE_CHECKING:
-    from wearable_vo2.analysis import Analysis
-    from wearable_vo2.team.members import Member
     from wearable_vo2.team.overview import Team
 
 roster_option = click.option(
@@ -41,20 +40,24 @@ def team_command(request: Request, roster: Path | None, output_format: Format, o
     Each subfolder or export zip in FOLDER is one athlete, with a profile.toml of their own or a row in the roster.
     Options such as --sex hold only for those who have no such value. Your own profile is never used.
     """
-    from wearable_vo2.team.overview import COLUMNS, analyse_team
+    from wearable_vo2.team.overview import COLUMNS, Terms, team_in
 
     if len(request.paths) != 1:
         raise click.UsageError("give one FOLDER, with a subfolder or an export zip for each athlete")
     check_one_form(output, output_format)
     keywords = {name: value for name, value in request.keywords.items() if name != "home"}
-    pages = _Pages(output) if output else None
+    read = partial(team_in, Path(request.paths[0]), roster, Terms.of(**keywords))
+    if output:
+        from wearable_vo2.report.team_page import save_report
+
+        page = _page_at(output)
+        reports = page.with_name(f"{page.stem}_files")
+        read = partial(read, save=partial(save_report, reports))
     with progress_bar() as progress:
-        team = analyse_team(
-            request.paths[0], roster=roster, each=pages.add_report if pages else None, progress=progress, **keywords
-        )
+        team = read(progress)
     _tell_notes(team)
-    if pages:
-        pages.finish(team)
+    if output:
+        _save_page(team, page, reports)
     elif output_format == "table":
         from wearable_vo2.report.terminal_team import print_team
 
@@ -75,37 +78,22 @@ def _tell_notes(team: "Team") -> None:
         note(f"{text} Name one with --roster." if getattr(text, "field", None) == "roster" else text)
     for athlete in team.athletes:
         for text in filter(None, (athlete.problem, *athlete.notes)):
-            note(f"{athlete.member.name}: {text}")
+            name = athlete.member.name
+            note(text if text.startswith((f"{name}:", f"{name}{os.sep}")) else f"{name}: {text}")
 
 
-class _Pages:
-    """The team's page, and beside it a folder with the reports and their one copy of the chart script."""
+def _page_at(output: Path) -> Path:
+    output = output.expanduser()
+    page = output if output.suffix.lower() in (".html", ".htm") else output / "index.html"
+    if str(output) == "-" or (output != page and output.is_file()):
+        raise click.UsageError(f"-o {output}: name a page such as team.html, or a folder")
+    return page
 
-    def __init__(self, output: Path) -> None:
-        output = output.expanduser()
-        self._page = output if output.suffix.lower() in (".html", ".htm") else output / "index.html"
-        if str(output) == "-" or (output != self._page and output.is_file()):
-            raise click.UsageError(f"-o {output}: name a page such as team.html, or a folder")
-        self._reports = self._page.with_name(f"{self._page.stem}_files")
-        self._saved: dict[str, str] = {}  # file names, by athlete
 
-    def add_report(self, member: "Member", analysis: "Analysis") -> None:
-        from wearable_vo2.report.athlete_report import report_html
-        from wearable_vo2.report.html import assets
-        from wearable_vo2.report.team_page import file_stem
-        from wearable_vo2.saving import write_atomically
-        from wearable_vo2.team.members import CHART_SCRIPT
+def _save_page(team: "Team", page: Path, reports: Path) -> None:
+    from wearable_vo2.report.team_page import report_name, team_html
 
-        if not self._saved:
-            write_atomically(self._reports / CHART_SCRIPT, assets()[CHART_SCRIPT].read_bytes())
-        name = self._saved[member.name] = f"{file_stem(member)}.html"
-        page = report_html(analysis, name=member.name, chart_script=CHART_SCRIPT)
-        write_atomically(self._reports / name, page.encode())
-
-    def finish(self, team: "Team") -> None:
-        from wearable_vo2.report.team_page import team_html
-
-        urls = {athlete: quote(f"{self._reports.name}/{name}") for athlete, name in self._saved.items()}
-        save_page(team_html(team, lambda member: urls.get(member.name)), self._page, [])
-        if older := sorted({file.name for file in self._reports.glob("*.html")} - set(self._saved.values())):
-            note(f"{self._reports} also holds reports from an earlier run, which are not linked: {', '.join(older)}")
+    save_page(team_html(team), page, [])
+    linked = {report_name(athlete.member) for athlete in team.athletes if athlete.url}
+    if older := sorted({file.name for file in reports.glob("*.html")} - linked):
+        note(f"{reports} also holds reports from an earlier run, which are not linked: {', '.join(older)}")

@@ -4,18 +4,19 @@ import re
 from collections.abc import Callable, Sequence
 from functools import partial
 from itertools import groupby
+from pathlib import Path
 from typing import NamedTuple
+from urllib.parse import quote
 
-from wearable_vo2.analysis import TrendDay
+from wearable_vo2.analysis import Analysis, TrendDay
 from wearable_vo2.facts import Units
 from wearable_vo2.model.change import PERIOD_DAYS
 from wearable_vo2.report import words
-from wearable_vo2.report.html import render
+from wearable_vo2.report.html import assets, render
+from wearable_vo2.saving import write_atomically
 from wearable_vo2.sports import SPORTS
-from wearable_vo2.team.members import Member
+from wearable_vo2.team.members import CHART_SCRIPT, Member
 from wearable_vo2.team.overview import SportOverview, Team
-
-MemberUrl = Callable[[Member], str | None]
 
 _WIDTH, _HEIGHT = 160, 44
 _LEAST_SPAN = 0.15  # of the value: never so narrow that noise looks like drama
@@ -32,20 +33,35 @@ class SmallChart(NamedTuple):
     view_box: str = f"0 0 {_WIDTH} {_HEIGHT}"
 
 
-def team_html(team: Team, url: MemberUrl) -> str:
-    return render("team.html", **team_context(team, url))
+def team_html(team: Team) -> str:
+    return render("team.html", **team_context(team))
 
 
-def team_context(team: Team, url: MemberUrl) -> dict[str, object]:
+def team_context(team: Team) -> dict[str, object]:
     sports = [sport for athlete in team.athletes for sport in athlete.sports]
     return {
         "team": team,
         "words": words,
-        "member_url": url,
         "periods": [period for period in PERIOD_DAYS if any(sport.changes.get(period) for sport in sports)],
         "small_chart": small_chart,
         "weekly": partial(weekly_in_words, units=team.units),
     }
+
+
+def save_report(folder: Path, member: Member, analysis: Analysis) -> str:
+    """Beside the team's one copy of the chart script. Returns its address from a page beside that folder."""
+    from wearable_vo2.report.athlete_report import report_html
+
+    script, copy = assets()[CHART_SCRIPT].read_bytes(), folder / CHART_SCRIPT
+    if not (copy.is_file() and copy.read_bytes() == script):
+        write_atomically(copy, script)
+    page = report_html(analysis, name=member.name, chart_script=CHART_SCRIPT)
+    write_atomically(folder / report_name(member), page.encode())
+    return quote(f"{folder.name}/{report_name(member)}")
+
+
+def report_name(member: Member) -> str:
+    return f"{file_stem(member)}.html"
 
 
 def file_stem(member: Member) -> str:

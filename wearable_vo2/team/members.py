@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 CHART_SCRIPT = "plotly.min.js"  # lies with a team's saved reports, and so tells their folder from an athlete's
 
 _TABLES = (".csv", ".tsv", ".txt", ".xlsx")
-_WORKOUTS = (".fit", ".gpx", ".tcx", ".gz")
+_WORKOUTS = (".fit", ".gpx", ".tcx", ".gz", ".tar", ".tgz", ".7z", ".rar")
 
 
 class Member(NamedTuple):
@@ -58,7 +58,7 @@ def find_members(folder: Path, roster: Path | None = None) -> tuple[list[Member]
         entries = sorted(entry for entry in folder.iterdir() if not is_hidden(entry.name))
     except OSError as error:
         raise InputError(f"{folder}: {cause_of(error)}") from None
-    archives: dict[str, list[Path]] = {each.name: [] for each in entries if each.is_dir() and not _holds_reports(each)}
+    archives: dict[str, list[Path]] = {each.name: [] for each in entries if _is_an_athletes_folder(each)}
     folders = {name.casefold(): name for name in archives}  # on Windows and macOS, ann.zip would get the home Ann
     for entry in entries:
         if entry.suffix.lower() == ".zip" and entry.is_file():
@@ -82,11 +82,13 @@ def find_members(folder: Path, roster: Path | None = None) -> tuple[list[Member]
     return list(members.values()), notes
 
 
-def _holds_reports(folder: Path) -> bool:
-    with suppress(OSError):
-        names = {entry.name for entry in folder.iterdir() if not is_hidden(entry.name)}
-        return CHART_SCRIPT in names or names == {"index.html", "index_files"}
-    return False
+def _is_an_athletes_folder(entry: Path) -> bool:
+    """Not that of saved reports. One that cannot be read, like a link to an unplugged drive, gets a row to say so."""
+    try:
+        names = {inner.name for inner in entry.iterdir() if not is_hidden(inner.name)}
+    except OSError:
+        return not entry.is_file()
+    return CHART_SCRIPT not in names and names != {"index.html", "index_files"}
 
 
 def _read(path: Path) -> "Table":

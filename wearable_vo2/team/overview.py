@@ -1,7 +1,7 @@
 """Where each athlete of a team stands: little enough to keep for hundreds of them."""
 
 import os
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from datetime import date
 from functools import partial
 from pathlib import Path
@@ -22,7 +22,6 @@ from wearable_vo2.moments import as_day
 from wearable_vo2.pipeline import analyse
 from wearable_vo2.profile_values import stated_facts
 from wearable_vo2.progress import Progress, silently
-from wearable_vo2.settings import Settings
 from wearable_vo2.team.members import Member, find_members
 from wearable_vo2.workers import in_parallel, shared_workers
 
@@ -38,6 +37,7 @@ COLUMNS = (
 _CHARTED_DAYS = 365
 _VOLUME_DAYS = 42
 _MANY = 20  # athletes
+_ATHLETES_TO_START_A_WORKER = 0.25
 _GUESSED = (None, Origin.INFERRED, Origin.ASSUMED)
 
 
@@ -49,6 +49,21 @@ class Terms(NamedTuple):
     until: date | None = None
     since: date | None = None
     defaults: Mapping[str, Any] = {}  # `analyse`'s profile values, for whoever has none of their own
+
+    @classmethod
+    def of(
+        cls,
+        method: Method | PathLike | None = None,
+        min_sessions: int | None = None,
+        until: date | str | None = None,
+        since: date | str | None = None,
+        **defaults: Any,
+    ) -> "Terms":
+        """Checked here, since a bad one is the caller's fault and no athlete's."""
+        stated_facts(defaults)
+        if not (method is None or isinstance(method, Method)):
+            method = Method.load(method)
+        return cls(method, min_sessions, as_day(until) if until else None, as_day(since) if since else None, defaults)
 
     @property
     def day(self) -> date:
@@ -77,6 +92,7 @@ class Overview(NamedTuple):
     problem: str = ""  # why they have no value
     notes: tuple[str, ...] = ()
     units: Units | None = None  # where their profile or their export sets them
+    url: str = ""  # of their report
 
     @property
     def main_sports(self) -> tuple[SportOverview, ...]:
@@ -86,7 +102,7 @@ class Overview(NamedTuple):
 
 class Team(NamedTuple):
     name: str
-    day: date  # today, or `until`
+    terms: Terms
     athletes: list[Overview]
     notes: list[str]  # on the folder and the roster
 
@@ -94,9 +110,21 @@ class Team(NamedTuple):
         return f"<Team {self.name!r} of {len(self.athletes)}, on {self.day}>"
 
     @property
+    def day(self) -> date:
+        """Today, or `until`."""
+        return self.terms.day
+
+    @property
     def units(self) -> Units:
         """Those that most have set, since one table with two would mislead."""
         return mode([athlete.units for athlete in self.athletes if athlete.units] or ["metric"])
+
+    def analysis(self, name: str) -> Analysis:
+        """One athlete's in full. It is made again from the cache, since a team keeps only overviews."""
+        members = {athlete.member.name: athlete.member for athlete in self.athletes}
+        if name not in members:
+            raise InputError(f"the team has no {name}, but {', '.join(members)}", "no_athlete")
+        return _analysis_of(members[name], self.terms)
 
     def rows(self) -> Iterator[tuple[Any, ...]]:
         """Under `COLUMNS`: one for each athlete and sport, and one for an athlete with no sport."""
@@ -113,64 +141,60 @@ class Team(NamedTuple):
         return frame.assign(date=pd.to_datetime(frame["date"]), last_workout=pd.to_datetime(frame["last_workout"]))
 
 
+SaveReport = Callable[[Member, Analysis], str]
+"""Returns the report's address. It may run in a worker, so it must pickle, and what it changes in memory is lost."""
+
+
 def analyse_team(
-    folder: PathLike,
-    *,
-    roster: PathLike | None = None,
-    method: Method | PathLike | None = None,
-    min_sessions: int | None = None,
-    until: date | str | None = None,
-    since: date | str | None = None,
-    each: Callable[[Member, Analysis], object] | None = None,
-    progress: Progress = silently,
-    **defaults: Any,
+    folder: PathLike, *, roster: PathLike | None = None, progress: Progress = silently, **keywords: Any
 ) -> Team:
     """Analyse each subfolder or zip as one athlete. One who cannot be analysed has a `problem`, and stops nobody.
 
-    Only an overview of each is kept; `each` is called with every full analysis. `defaults` are `analyse`'s profile
-    values, such as `sex`, for those whose profile, roster row and files all lack them.
+    `method`, `min_sessions`, `until` and `since` are as for `analyse`. Its profile values, such as `sex`, hold for
+    those whose profile, roster row and files all lack them.
     """
-    path = Path(folder).expanduser().absolute()
-    last, first = (as_day(day) if day else None for day in (until, since))
-    stated_facts(defaults)  # a bad one is the caller's fault, and no athlete's
-    terms = Terms(
-        method if method is None or isinstance(method, Method) else Method.load(method),
-        min_sessions,
-        last,
-        first,
-        defaults,
-    )
-    members, notes = find_members(path, Path(roster).expanduser() if roster else None)
-    # With many athletes a worker takes each one whole, and so never waits. With few, they share each athlete's files.
-    overview = partial(overview_of, terms=terms, each=each)
-    overviews = in_parallel(overview, members) if len(members) >= _MANY and not each else map(overview, members)
-    athletes: list[Overview] = []
+    return team_in(Path(folder), Path(roster) if roster else None, Terms.of(**keywords), progress)
+
+
+def team_in(
+    folder: Path, roster: Path | None, terms: Terms, progress: Progress, save: SaveReport | None = None
+) -> Team:
+    folder = folder.expanduser().absolute()
+    members, notes = find_members(folder, roster and roster.expanduser())
+    return Team(folder.resolve().name, terms, overviews_of(members, terms, progress, save), notes)
+
+
+def overviews_of(
+    members: Sequence[Member], terms: Terms, progress: Progress = silently, save: SaveReport | None = None
+) -> list[Overview]:
+    """With many athletes a worker takes each one whole, and so never waits. With few, they share each one's files."""
+    spread = partial(in_parallel, least_each=_ATHLETES_TO_START_A_WORKER) if len(members) >= _MANY else map
+    overviews: list[Overview] = []
     with shared_workers():
-        for athlete in overviews:
-            athletes.append(athlete)
-            progress("Reading athletes", len(athletes), len(members))
-    return Team(path.resolve().name, terms.day, athletes, notes)
+        for overview in spread(partial(_overview_or_problem, terms=terms, save=save), members):
+            overviews.append(overview)
+            progress("Reading athletes", len(overviews), len(members))
+    return overviews
 
 
-def analysis_of(member: Member, saved: Settings, terms: Terms) -> Analysis:
-    """With the profile that they have saved. The home is theirs too, so nothing of the coach's can come in."""
-    analysis = analyse(member.paths, home=member.home, settings=member.over_the_roster(saved), **terms.keywords)
+def _analysis_of(member: Member, terms: Terms) -> Analysis:
+    """The home is theirs, so nothing of the coach's can come in."""
+    settings = member.over_the_roster(load_settings(member.home))
+    analysis = analyse(member.paths, home=member.home, settings=settings, **terms.keywords)
     lacking = {line.name for line in analysis.profile.lines(analysis.last_day) if line.origin in _GUESSED}
     defaults = {name: value for name, value in terms.defaults.items() if name in lacking and value is not None}
     return analysis.revised(**defaults) if defaults else analysis
 
 
-def overview_of(member: Member, terms: Terms, each: Callable[[Member, Analysis], object] | None = None) -> Overview:
+def _overview_or_problem(member: Member, terms: Terms, save: SaveReport | None) -> Overview:
     try:
-        analysis = analysis_of(member, load_settings(member.home), terms)
+        analysis = _analysis_of(member, terms)
         overview = _overview(member, analysis, terms)
     except InputError as error:
         return Overview(member, problem=Flag(_within_team(str(error), member), error.code), notes=member.notes)
     except Exception as error:  # a fault of ours on one odd history must not cost the coach all the others
         return Overview(member, problem=Flag(f"could not be analysed ({type(error).__name__}: {error})", "failed"))
-    if each:
-        each(member, analysis)
-    return overview
+    return overview._replace(url=save(member, analysis)) if save else overview
 
 
 def _overview(member: Member, analysis: Analysis, terms: Terms) -> Overview:

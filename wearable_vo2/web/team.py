@@ -1,6 +1,7 @@
 """A team's page and API, and a site of their own for each of its athletes."""
 
 import threading
+from collections.abc import Mapping
 from datetime import date
 from pathlib import Path
 from typing import Annotated
@@ -15,14 +16,13 @@ from wearable_vo2.moments import parse_day
 from wearable_vo2.report.tabular import records
 from wearable_vo2.report.team_page import team_context
 from wearable_vo2.team.members import Member, find_members
-from wearable_vo2.team.overview import COLUMNS, Overview, Team, Terms, overview_of
+from wearable_vo2.team.overview import COLUMNS, Overview, Team, Terms, overviews_of
 from wearable_vo2.web.api.schemas import as_the_command_writes
 from wearable_vo2.web.athlete import Athlete
 from wearable_vo2.web.forms import Form
 from wearable_vo2.web.memory import Latest, stamps_of
 from wearable_vo2.web.site import CurrentSite, Site, csv_download, new_site
 from wearable_vo2.web.uploads import discard_abandoned
-from wearable_vo2.workers import shared_workers
 
 pages = APIRouter()
 api = APIRouter(tags=["team"])
@@ -38,9 +38,10 @@ class TeamSites:
         self._folder, self._roster, self._terms = folder, roster, terms
         self._members = Latest[tuple[list[Member], list[str]]]()
         self._sites: dict[str, Site] = {}
-        self._overviews: dict[str, Latest[Overview]] = {}
+        self._overviews: dict[str, Overview] = {}
+        self._made_from: Mapping[str, object] = {}
         self._open: list[str] = []  # keys, the last visited first
-        self._lock = threading.Lock()
+        self._lock, self._analysing = threading.Lock(), threading.Lock()
         for member in self.members()[0]:
             discard_abandoned(member.home)
 
@@ -71,14 +72,17 @@ class TeamSites:
         """Only those whose files or profile have changed are analysed again."""
         terms = self._terms._replace(until=until or self._terms.until)
 
-        def kept(member: Member) -> Overview:
-            stamps = self.site_of(member).athlete.stamps() | stamps_of([profile_path(member.home)])
-            latest = self._overviews.setdefault(member.key, Latest())
-            return latest.get((member, stamps, terms.day, until), lambda: overview_of(member, terms))
-
         members, notes = self.members()
-        with shared_workers():
-            return Team(self.site.team, terms.day, list(map(kept, members)), notes)
+        with self._analysing:
+            made_from = {member.key: (member, self._stamps(member), terms.day, until) for member in members}
+            changed = [member for member in members if made_from[member.key] != self._made_from.get(member.key)]
+            for overview in overviews_of(changed, terms):
+                self._overviews[overview.member.key] = overview._replace(url=f"{self.site_of(overview.member).root}/")
+            self._made_from = made_from
+            return Team(self.site.team, terms, [self._overviews[member.key] for member in members], notes)
+
+    def _stamps(self, member: Member) -> set[str]:
+        return self.site_of(member).athlete.stamps() | stamps_of([profile_path(member.home)])
 
     def stop(self) -> None:
         for site in list(self._sites.values()):
@@ -109,8 +113,7 @@ def show_team(site: CurrentSite, sites: Sites, until: str = "") -> Response:
         day = _day(until)
     except InputError as error:
         form = form._replace(problems={"until": str(error)})
-    context = team_context(sites.overview(day), lambda member: f"{sites.site_of(member).root}/")
-    return site.page("team_home.html", form, until=day, **context)
+    return site.page("team_home.html", form, until=day, **team_context(sites.overview(day)))
 
 
 @pages.get("/download/team.csv")

@@ -9,7 +9,7 @@ from fastapi import Response
 from pydantic import BaseModel, ConfigDict, Field, GetPydanticSchema, StrictBool, StrictStr, create_model
 from pydantic_core import core_schema
 
-from wearable_vo2.profile_values import VALUES, Value
+from wearable_vo2.profile_values import VALUES, ProfileValue
 from wearable_vo2.report.tabular import write_json
 from wearable_vo2.sports import SPORTS
 
@@ -128,7 +128,7 @@ class Best(BaseModel):
     file: str | None
 
 
-def _field_for(value: Value) -> Any:
+def _field_for(value: ProfileValue) -> Any:
     unit = f"A number is in {value.measure.unit}." if value.measure else ""
     choices = f"One of: {', '.join(value.choices)}." if value.choices else ""
     described = Field(None, description=" ".join(filter(None, [value.help, unit, choices])))
