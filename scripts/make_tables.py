@@ -1,4 +1,4 @@
-"""Derive the two tables that the readers carry: the climate, and the names of devices.
+"""Derive the two tables that the readers carry: the climate, and the names of devices and sports.
 
     pip install --no-deps --target /tmp/itur itur
     python scripts/make_tables.py /tmp/itur
@@ -41,6 +41,7 @@ def device_names() -> dict[str, dict[int, str]]:
             for number, name in makers.items()
             if name != "development"
         },
+        "sports": {number: name.replace("_", " ") for number, name in FIELD_TYPES["sport"].enum.items()},
         "garmin": {number: _garmin_model(name) for number, name in FIELD_TYPES["garmin_product"].enum.items()},
     }
 

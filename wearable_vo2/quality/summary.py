@@ -29,6 +29,7 @@ SEGMENT = np.dtype(
         ("drop", "u1"),  # a Drop, as far as it can be told without a profile
         ("hr_jumps", "?"),  # these two: see Pulse
         ("near_cadence", "?"),
+        ("padding", "u1"),  # named, so that it is zeroed and copied like the rest
     ],
     align=True,
 )
@@ -143,7 +144,8 @@ def _cut(line: Timeline, sport: Sport, rules: MinuteRules) -> tuple[Segments, fl
     for drop in sorted(faults, reverse=True):
         drops[faults[drop]] = drop.value
     peak_bpm = pulse.clean_peak_bpm(line, heart, rules)
-    return segments[line.judged_minutes()], peak_bpm
+    judged = line.judged_minutes()
+    return segments if judged.all() else segments[judged], peak_bpm
 
 
 def _distance_m(workout: Workout) -> float | None:

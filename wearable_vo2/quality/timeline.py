@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wearable_vo2.arrays import Flags
+from wearable_vo2.arrays import Flags, median
 from wearable_vo2.workout import Series, Workout
 
 STEP_S = 5
@@ -44,14 +44,14 @@ def minute_ranges(steps: Series) -> Series:
 def recorded_seconds(workout: Workout) -> Series:
     """How much of the time up to each sample, since the one before, was not a pause."""
     time_s = workout.time_s
-    seconds = np.zeros_like(time_s)
+    seconds = np.zeros(len(time_s))
     np.subtract(time_s[1:], time_s[:-1], out=seconds[1:])
     if workout.pauses_s:
-        starts, ends = np.array(sorted(workout.pauses_s)).T
-        paused_by_end = np.cumsum(ends - starts)
-        paused_s = np.interp(
-            time_s, np.column_stack([starts, ends]).ravel(), np.append(0, paused_by_end.repeat(2)[:-1])
-        )
+        edges_s, paused_by_edge_s = [], [0.0]
+        for start_s, end_s in sorted(workout.pauses_s):
+            edges_s += start_s, end_s
+            paused_by_edge_s += 2 * [paused_by_edge_s[-1] + end_s - start_s]
+        paused_s = np.interp(time_s, edges_s, paused_by_edge_s[:-1])
         seconds[1:] -= paused_s[1:] - paused_s[:-1]
     if seconds.max() > _LONGEST_GAP_S:
         seconds[seconds > _longest_gap_s(seconds)] = 0
@@ -79,7 +79,7 @@ def resample(workout: Workout, recorded_s: Series) -> Timeline:
         if channel is None:
             return missing
         absent = np.isnan(channel)
-        if not absent.any():
+        if not np.count_nonzero(absent):
             return rate((channel * recorded_s).cumsum())
         bridged = _bridged(clock_s, clock_s, channel)
         absent = np.isnan(bridged)
@@ -105,13 +105,16 @@ def resample(workout: Workout, recorded_s: Series) -> Timeline:
 
 def _as_elapsed(at_s: Series, clock_s: Series, elapsed_s: Series) -> Series:
     """Put back what the clock cut from long stops. A time within one counts back from its end."""
+    if clock_s is elapsed_s:
+        return at_s
     following = np.minimum(clock_s.searchsorted(at_s), len(clock_s) - 1)
     return at_s + elapsed_s[following] - clock_s[following]
 
 
 def _longest_gap_s(gaps_s: Series) -> float:
     """Longer than this is a break in the recording, even for a device that samples seldom."""
-    return max(_LONGEST_GAP_S, 3 * np.partition(gaps_s, len(gaps_s) // 2)[len(gaps_s) // 2])
+    is_sparse = 2 * np.count_nonzero(3 * gaps_s > _LONGEST_GAP_S) >= len(gaps_s)
+    return max(_LONGEST_GAP_S, 3 * median(gaps_s)) if is_sparse else _LONGEST_GAP_S
 
 
 def _is_measured(speed_mps: Series) -> bool:
@@ -121,9 +124,10 @@ def _is_measured(speed_mps: Series) -> bool:
 
 def _bridged(at_s: Series, clock_s: Series, channel: Series) -> Series:
     """The channel at other times, across short gaps in it but not across long ones."""
-    present = ~np.isnan(channel)
-    if present.all():
+    absent = np.isnan(channel)
+    if not np.count_nonzero(absent):
         return np.interp(at_s, clock_s, channel)
+    present = ~absent
     known_s = clock_s[present]
     if len(known_s) < 2:
         return np.full(len(at_s), np.nan)
@@ -131,7 +135,7 @@ def _bridged(at_s: Series, clock_s: Series, channel: Series) -> Series:
     gaps_s = known_s[1:] - known_s[:-1]
     if gaps_s.max() <= _LONGEST_GAP_S:
         return values
-    following = known_s.searchsorted(at_s).clip(1, len(known_s) - 1)
-    in_gap = (gaps_s[following - 1] > min(_longest_gap_s(gaps_s), _SPARSEST_S)) & (known_s[following] != at_s)
-    values[in_gap] = np.nan
+    (long,) = (gaps_s > min(_longest_gap_s(gaps_s), _SPARSEST_S)).nonzero()
+    for first, end in zip(at_s.searchsorted(known_s[long], "right"), at_s.searchsorted(known_s[long + 1]), strict=True):
+        values[first:end] = np.nan
     return values

@@ -1,5 +1,6 @@
 """What a grade costs, and how slowly the heart answers a change of work."""
 
+import math
 from functools import cache
 
 import numpy as np
@@ -47,25 +48,27 @@ def _over_spans(altitude_m: Series, travelled_m: Series, steps: int) -> Series:
 
 def _is_ground(grade: Series, speed_mps: Series, span: int, rules: MinuteRules) -> bool:
     """Real hills can be climbed, and either last or slow the athlete down. An altimeter's noise does neither."""
-    power = np.einsum("i,i", grade, grade)
+    power = grade.dot(grade)
     if power <= rules.quiet_grade**2 * len(grade):
         return True
     if np.count_nonzero(grade * speed_mps > rules.fastest_climb_mps) > rules.most_too_fast * len(grade):
         return False
-    lasting = np.einsum("i,i", grade[span:], grade[:-span]) / power
-    pace = (speed_mps - speed_mps.mean()) * (grade != 0)
-    slowing = -np.einsum("i,i", grade, pace) / np.sqrt(power * np.einsum("i,i", pace, pace) + 1e-9)
-    return bool(max(lasting, slowing) > rules.least_sign_of_hills)
+    if grade[span:].dot(grade[:-span]) / power > rules.least_sign_of_hills:
+        return True
+    pace = (speed_mps - speed_mps.sum() / len(speed_mps)) * (grade != 0)
+    slowing = -grade.dot(pace) / math.sqrt(power * pace.dot(pace) + 1e-9)
+    return bool(slowing > rules.least_sign_of_hills)
 
 
 def lagged(steps: np.typing.NDArray[np.float64 | np.bool_], lag_s: float) -> Series:
     """A first-order lag, starting from 0."""
     if not np.count_nonzero(steps):  # most workouts have no stop or change of gait
         return np.zeros(len(steps))
-    return np.convolve(steps, _fading(lag_s))[: len(steps)]
+    return np.correlate(steps, _fading(lag_s), "full")[: len(steps)]
 
 
 @cache
 def _fading(lag_s: float) -> Series:
-    weights = np.exp(np.arange(0, 5 * lag_s, STEP_S) / -lag_s)
+    """The oldest step's weight first."""
+    weights = np.exp(np.arange(0, 5 * lag_s, STEP_S)[::-1] / -lag_s)
     return weights / weights.sum()

@@ -71,6 +71,10 @@ def maker_named(maker: int | None) -> str:
     return _names()["makers"].get(str(maker), "")
 
 
+def sport_named(number: float) -> str:
+    return _names()["sports"].get(f"{number:g}", "other")
+
+
 def garmin_spelling(model: str) -> str:
     """`fenix6x`, `Fenix 6X` and `FENIX_6x` are one watch."""
     words = re.findall(r"[a-z]+|\d+(?:[a-z]{1,2}(?![a-z]))?", model.lower())

@@ -20,6 +20,7 @@ from wearable_vo2.readers.fit.profile import (
 from wearable_vo2.readers.fit.records import read_samples
 from wearable_vo2.readers.reading import Reading, check_workout_count
 from wearable_vo2.readers.samples import Samples, build_workout, indoors_unless_located
+from wearable_vo2.readers.sensors import sport_named
 from wearable_vo2.readers.sports import Activity, is_race
 from wearable_vo2.sports import CYCLING, RUNNING, WALKING
 from wearable_vo2.workout import UNKNOWN_SPORT
@@ -133,11 +134,7 @@ def _activity(file: FitFile, sport: float | None, sub_sport: float | None) -> Ac
 
 
 def _sport_name(sport: float) -> str:
-    if sport in _SPORTS:
-        return _SPORTS[sport]
-    from fitparse.profile import FIELD_TYPES
-
-    return str(FIELD_TYPES["sport"].values.get(sport, "other")).replace("_", " ")
+    return _SPORTS.get(sport) or sport_named(sport)
 
 
 def _pauses_unix_s(file: FitFile) -> list[tuple[float, float]]:
