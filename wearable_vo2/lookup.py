@@ -6,11 +6,11 @@ from datetime import date, datetime
 from pathlib import Path
 from typing import Any
 
-from wearable_vo2.analysis import Analysis, PathLike, Session, as_day
+from wearable_vo2.analysis import Analysis, PathLike, Session
 from wearable_vo2.errors import InputError
 from wearable_vo2.insights.explanation import Explanation, explain_day, explain_sessions
 from wearable_vo2.model.ownership import is_someone_else
-from wearable_vo2.moments import has_clock_time, parse_start
+from wearable_vo2.moments import as_day, has_clock_time, parse_start
 from wearable_vo2.naming import refuse_file_name, sessions_named
 from wearable_vo2.pipeline import analyse
 from wearable_vo2.quality.summary import Summary

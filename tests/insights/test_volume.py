@@ -2,15 +2,17 @@ import pytest
 
 from tests.plain_athlete import PROFILE, analysis_of, day, ride, run, steady_runs
 from wearable_vo2.facts import Facts
+from wearable_vo2.insights.headline import headlines
 from wearable_vo2.insights.volume import Week, mean_week, weekly_volume
-from wearable_vo2.report.volume import volume_trace, why_changed
+from wearable_vo2.report.change_words import reasons_for_change, why_changed
+from wearable_vo2.report.figures import volume_trace
 from wearable_vo2.report.words import Display
 
 METRIC = Display.of("metric")
 
 
-def why(analysis, display=METRIC):
-    return why_changed(analysis, "running", analysis.changes("running")["3 months"], display)
+def why(analysis):
+    return why_changed(analysis, analysis.latest("running"), analysis.changes("running")["3 months"])
 
 
 def test_weeks_run_from_monday_and_hold_runs_that_do_not_count():
@@ -50,10 +52,20 @@ def test_a_break_and_a_weight_share_one_sentence():
     assert "went 6 weeks without a run (to 6 May 2024) and your weight rose from 70 kg to 76 kg" in sentence
 
 
-def test_a_new_watch_is_named_with_its_day():
+def test_a_new_watch_is_named_once_with_its_day_and_what_was_taken_out():
     slower = [
         run(number, speed_mps=3.0 if number < 135 else 2.5, watch="Pace 3", watch_id="b")
         for number in range(100, 176, 2)
     ]
-    sentence = why(analysis_of(steady_runs(98, watch="Fenix 5", watch_id="a") + slower))
-    assert "you recorded with a new watch (Pace 3) from 10 Apr 2024" in sentence
+    analysis = analysis_of(steady_runs(98, watch="Fenix 5", watch_id="a") + slower)
+    said = " ".join(reasons_for_change(headlines(analysis)[0], analysis))
+    assert "you recorded with a new watch (Pace 3) from 10 Apr 2024; that coincides" in said
+    assert said.count("Pace 3") == said.count("which is taken out") == 1
+    assert f"makes you look {abs(analysis.sensor_changes[0].reads):.1%}" in said
+
+
+def test_a_new_watch_is_also_named_where_the_change_is_noise():
+    same = [run(number, watch="Pace 3", watch_id="b") for number in range(100, 176, 2)]
+    analysis = analysis_of(steady_runs(98, watch="Fenix 5", watch_id="a") + same)
+    said = " ".join(reasons_for_change(headlines(analysis)[0], analysis))
+    assert said.startswith("Since 10 Apr 2024: a new watch (Pace 3). It makes you look")

@@ -16,10 +16,11 @@ from wearable_vo2.analysis import Analysis
 from wearable_vo2.arrays import Integers
 from wearable_vo2.athlete import DAYS_PER_YEAR
 from wearable_vo2.errors import InputError
+from wearable_vo2.facts import Units
 from wearable_vo2.insights import daniels
 from wearable_vo2.insights.efforts import Efforts
 from wearable_vo2.insights.volume import Diary
-from wearable_vo2.measures import Units, parse_distance_m
+from wearable_vo2.measures import parse_distance_m
 from wearable_vo2.quality.bests import SHORT_COURSE
 from wearable_vo2.settings import Race
 from wearable_vo2.sports import RUNNING

@@ -7,11 +7,11 @@ from wearable_vo2.analysis import Analysis
 from wearable_vo2.athlete import ProfileLine
 from wearable_vo2.facts import Origin
 from wearable_vo2.insights.data_quality import best_advice, minutes_by_verdict, tally
-from wearable_vo2.insights.endurance import endurance
 from wearable_vo2.insights.headline import Headline, headlines
 from wearable_vo2.insights.percentile import Standing, reference_tests, standing
 from wearable_vo2.insights.remedies import remedy
 from wearable_vo2.report import headline_words, words
+from wearable_vo2.report.change_words import reasons_for_change
 from wearable_vo2.report.endurance_figures import EnduranceCharts, endurance_charts
 from wearable_vo2.report.figures import SessionUrl, no_url, trend_figure
 from wearable_vo2.report.html import Figure, render
@@ -55,6 +55,7 @@ def report_context(
         "athlete_name": name,
         "words": words,
         "headline_words": headline_words,
+        "reasons_for_change": reasons_for_change,
         "remedy": remedy,
         "reference_tests": reference_tests,
         "display": words.Display.of(analysis.settings.units),
@@ -73,17 +74,14 @@ def report_context(
 def _sport_report(
     analysis: Analysis, sport: str, headline: Headline | None, today: date, url: SessionUrl
 ) -> SportReport:
-    method, display = analysis.method, words.Display.of(analysis.settings.units)
     defers = headline and headline.defers_to
-    found = None if defers else endurance(analysis, sport)
-    has_a_course = found and len(found.sessions) >= method.provisional_sessions
     return SportReport(
         name=sport,
         headline=headline,
         stale_days=headline.stale_days(analysis, today) if headline else None,
         standings=_standings(analysis, headline) if headline and not defers else [],
         trend=trend_figure(analysis, sport, url),
-        endurance=endurance_charts(found, sport, display, url) if found and has_a_course else None,
+        endurance=None if defers else endurance_charts(analysis, sport, url),
     )
 
 

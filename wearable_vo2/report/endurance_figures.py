@@ -4,8 +4,9 @@ from bisect import bisect_right
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from wearable_vo2.insights.endurance import Endurance, EnduranceSession
-from wearable_vo2.report.figures import SessionUrl, Trace, date_axis, pace_axis, session_points
+from wearable_vo2.analysis import Analysis
+from wearable_vo2.insights.endurance import EnduranceSession, endurance
+from wearable_vo2.report.figures import SessionUrl, date_axis, pace_axis, session_points
 from wearable_vo2.report.html import Figure
 from wearable_vo2.report.words import Display
 from wearable_vo2.sports import SPORTS
@@ -35,29 +36,35 @@ class EnduranceCharts(NamedTuple):
     decoupling: Figure | None  # None if too few sessions are long and even enough
 
 
-def endurance_charts(endurance: Endurance, sport: str, display: Display, url: SessionUrl) -> EnduranceCharts:
-    filters, sessions = _filters(display), endurance.sessions
-    by_power, window_days = SPORTS[sport].by_power, endurance.method.window_days
-    offered = {each.label: each.choices_among(sessions) for each in filters}
+def endurance_charts(analysis: Analysis, sport: str, url: SessionUrl) -> EnduranceCharts | None:
+    """None if too few sessions count to show a course."""
+    method, found = analysis.method, endurance(analysis, sport)
+    if not found or len(found.sessions) < method.provisional_sessions:
+        return None
+    kind, display = SPORTS[sport], Display.of(analysis.settings.units)
+    filters = _filters(display)
+    dates = date_axis([each.day for each in found.sessions])
 
-    dates = date_axis([each.day for each in sessions])
-    values = [each.work if by_power else display.length_m / each.work for each in sessions]
-    labels = [f"{display.work(sport, each.work)} at {endurance.reference_hr_bpm} bpm" for each in sessions]
-    axis = {"ticksuffix": " W"} if by_power else pace_axis(min(values), max(values))
-    work = _figure(_points(sessions, values, labels, filters, url), window_days, dates, axis)
+    def chart(shown: list[EnduranceSession], values: list[float], labels: list[str], y_axis: Figure) -> Figure:
+        points = session_points([each.session for each in shown], values, labels, url)
+        points["choices"] = {each.label: list(map(each.choice, shown)) for each in filters}
+        points["medianDays"] = method.window_days
+        layout = {"showlegend": False, "xaxis": dates, "yaxis": y_axis | {"fixedrange": True}}
+        return {"data": [points], "layout": layout}
+
+    values = [each.work if kind.by_power else display.length_m / each.work for each in found.sessions]
+    labels = [f"{display.work(sport, each.work)} at {found.reference_hr_bpm} bpm" for each in found.sessions]
+    axis = {"ticksuffix": " W"} if kind.by_power else pace_axis(min(values), max(values))
+    work = chart(found.sessions, values, labels, axis)
 
     decoupling = None
-    even = [each for each in sessions if each.decoupling_pct is not None]
-    if len(even) >= endurance.method.provisional_sessions:
+    even = [each for each in found.sessions if each.decoupling_pct is not None]
+    if len(even) >= method.provisional_sessions:
         drifts = [each.decoupling_pct or 0 for each in even]
-        points = _points(even, drifts, [f"{drift:.1f}% decoupling" for drift in drifts], filters, url)
-        decoupling = _figure(
-            points,
-            window_days,
-            dates,
-            {"ticksuffix": "%", "range": [round(min(*drifts, 0)) - 1, round(max(*drifts, 5)) + 1]},
-        )
-    return EnduranceCharts(by_power, SPORTS[sport].is_walk, endurance.reference_hr_bpm, offered, work, decoupling)
+        axis = {"ticksuffix": "%", "range": [round(min(*drifts, 0)) - 1, round(max(*drifts, 5)) + 1]}
+        decoupling = chart(even, drifts, [f"{drift:.1f}% decoupling" for drift in drifts], axis)
+    offered = {each.label: each.choices_among(found.sessions) for each in filters}
+    return EnduranceCharts(kind.by_power, kind.is_walk, found.reference_hr_bpm, offered, work, decoupling)
 
 
 def _filters(display: Display) -> list[Filter]:
@@ -68,20 +75,3 @@ def _filters(display: Display) -> list[Filter]:
         Filter("Temperature", "temperature_c", (10, 22), (f"Under {cool}", f"{cool} to {warm}", f"Over {warm}")),
         Filter("Effort", "reserve", (0.70, 0.80), ("Easy", "Moderate", "Hard")),
     ]
-
-
-def _points(
-    sessions: Sequence[EnduranceSession],
-    values: Sequence[float],
-    labels: Sequence[str],
-    filters: Sequence[Filter],
-    url: SessionUrl,
-) -> Trace:
-    choices = {each.label: list(map(each.choice, sessions)) for each in filters}
-    points = session_points([each.session for each in sessions], values, labels, url)
-    return points | {"choices": choices}
-
-
-def _figure(points: Trace, median_days: int, x_axis: Figure, y_axis: Figure) -> Figure:
-    layout = {"showlegend": False, "xaxis": x_axis, "yaxis": y_axis | {"fixedrange": True}}
-    return {"data": [points | {"medianDays": median_days}], "layout": layout}

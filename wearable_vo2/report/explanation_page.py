@@ -9,13 +9,14 @@ from wearable_vo2.quality.reasons import Drop
 from wearable_vo2.quality.summary import Summary
 from wearable_vo2.quality.timeline import STEPS_PER_MINUTE, recorded_seconds, resample
 from wearable_vo2.report import explanation_words, words
-from wearable_vo2.report.figures import HOVER_TEXT, SessionUrl, Trace, no_url, pace_axis
+from wearable_vo2.report.figures import SessionUrl, Trace, has_points, labelled, no_url, pace_axis
 from wearable_vo2.report.html import Figure, render
 from wearable_vo2.workout import Series, Workout
 
 _STEPS_PER_POINT = 3  # 15 s: enough to show a fault, and calmer than raw GPS
 _SLOWEST_MPS = 0.7  # slower than this is standing, whose pace would leave the chart
 _FIRST_HUE = 215
+_SHADE = {"type": "rect", "yref": "paper", "y0": 0, "y1": 1, "opacity": 0.3, "line": {"width": 0}, "layer": "below"}
 
 
 class SessionCard(NamedTuple):
@@ -23,6 +24,13 @@ class SessionCard(NamedTuple):
     verdicts: list[explanation_words.VerdictLine]
     colours: dict[Drop, str]
     figure: Figure | None
+
+
+class _Channels(NamedTuple):
+    minute: Series  # as stretches count them
+    hr_bpm: Series
+    speed_mps: Series
+    power_w: Series
 
 
 def explanation_html(explanation: Explanation) -> str:
@@ -47,27 +55,20 @@ def explanation_context(explanation: Explanation, session_url: SessionUrl = no_u
 def _card(explained: ExplainedSession, display: words.Display) -> SessionCard:
     verdicts = explanation_words.verdict_lines(explained)
     colours = verdict_colours([line.drop for line in verdicts])
-    return SessionCard(explained, verdicts, colours, session_figure(explained, colours, display))
-
-
-class _Channels(NamedTuple):
-    minute: Series  # as stretches count them
-    hr_bpm: Series
-    speed_mps: Series
-    power_w: Series
+    return SessionCard(explained, verdicts, colours, _session_figure(explained, colours, display))
 
 
 def verdict_colours(drops: list[Drop]) -> dict[Drop, str]:
     """There are more reasons than colours that can be told apart, so each session spreads its own round the wheel."""
-    fixed = {Drop.KEPT: "var(--clear)", Drop.WARM_UP: "var(--quiet)"}
-    others = [drop for drop in drops if drop not in fixed]
-    return fixed | {
-        drop: f"hsl({round(_FIRST_HUE + 360 * at / len(others)) % 360}, 90%, {(38, 55)[at % 2]}%)"
-        for at, drop in enumerate(others)
-    }
+    colours = {Drop.KEPT: "var(--clear)", Drop.WARM_UP: "var(--quiet)"}
+    others = [drop for drop in drops if drop not in colours]
+    for at, drop in enumerate(others):
+        hue = round(_FIRST_HUE + 360 * at / len(others)) % 360
+        colours[drop] = f"hsl({hue}, 90%, {55 if at % 2 else 38}%)"
+    return colours
 
 
-def session_figure(explained: ExplainedSession, colours: dict[Drop, str], display: words.Display) -> Figure | None:
+def _session_figure(explained: ExplainedSession, colours: dict[Drop, str], display: words.Display) -> Figure | None:
     """None if there is nothing to draw."""
     summary = explained.session.summary
     if summary is None or not explained.stretches:
@@ -76,22 +77,18 @@ def session_figure(explained: ExplainedSession, colours: dict[Drop, str], displa
     at = np.searchsorted([stretch.start_min for stretch in explained.stretches], channels.minute) - 1
     verdicts = [explained.stretches[position].drop.words for position in at]
     panels = [_heart_rate(channels, verdicts), _work(channels, summary.sport, display)]
-    panels = [(trace, axis) for trace, axis in panels if any(y is not None for y in trace["y"])]
+    panels = [(trace, axis) for trace, axis in panels if has_points(trace)]
     if not panels:
         return None
+    minutes = len(summary.segments)
     layout: Figure = {
         "showlegend": False,
         "hovermode": "x unified",
         "hoversubplots": "axis",
         "grid": {"rows": len(panels), "columns": 1, "ygap": 0.08},
-        "xaxis": {
-            "title": {"text": "minutes, without pauses"},
-            "hoverformat": ".1f",
-            "range": [0, len(summary.segments)],
-        },
+        "xaxis": {"title": {"text": "minutes, without pauses"}, "hoverformat": ".1f", "range": [0, minutes]},
         "shapes": [
-            {"type": "rect", "x0": start_min, "x1": end_min, "yref": "paper", "y0": 0, "y1": 1}
-            | {"fillcolor": colours[drop], "opacity": 0.3, "line": {"width": 0}, "layer": "below"}
+            _SHADE | {"x0": start_min, "x1": end_min, "fillcolor": colours[drop]}
             for start_min, end_min, drop in explained.stretches
             if drop != Drop.KEPT
         ],
@@ -115,7 +112,8 @@ def _from_samples(workout: Workout) -> _Channels:
 
 def _from_minutes(summary: Summary) -> _Channels:
     minutes = summary.segments
-    return _Channels(np.arange(0.5, len(minutes), dtype=float), *(minutes[name] for name in _Channels._fields[1:]))
+    middles = np.arange(0.5, len(minutes), dtype=float)
+    return _Channels(middles, minutes["hr_bpm"], minutes["speed_mps"], minutes["power_w"])
 
 
 def _heart_rate(channels: _Channels, verdicts: list[str]) -> tuple[Trace, Figure]:
@@ -136,11 +134,5 @@ def _work(channels: _Channels, sport: str, display: words.Display) -> tuple[Trac
 
 
 def _line(minute: Series, values: Series, labels: list[str], colour: str) -> Trace:
-    return {
-        "mode": "lines",
-        "x": minute.round(2),
-        "y": [round(value, 1) if np.isfinite(value) else None for value in values.tolist()],
-        "text": labels,
-        "hovertemplate": HOVER_TEXT,
-        "line": {"color": colour, "width": 1.5},
-    }
+    heights = [round(value, 1) if np.isfinite(value) else None for value in values.tolist()]
+    return labelled("lines", minute.round(2), heights, labels, line={"color": colour, "width": 1.5})

@@ -1,6 +1,5 @@
 """An explanation in sentences, for its page and the terminal alike."""
 
-from collections.abc import Iterator
 from typing import NamedTuple
 
 from wearable_vo2.analysis import Analysis, Session
@@ -43,7 +42,8 @@ def facts(session: Session, display: words.Display) -> str:
     if summary.distance_m:
         parts.append(display.distance(summary.distance_m))
     speed_mps = summary.duration_s and (summary.distance_m or 0) / summary.duration_s
-    if summary.sport in SPORTS and (work := summary.mean_power_w if words.by_power(summary.sport) else speed_mps):
+    work = summary.mean_power_w if words.by_power(summary.sport) else speed_mps
+    if work and summary.sport in SPORTS:
         parts.append(display.work(summary.sport, work))
     if summary.mean_hr_bpm:
         parts.append(f"{summary.mean_hr_bpm:.0f} bpm")
@@ -74,11 +74,12 @@ def outcome(explained: ExplainedSession, analysis: Analysis) -> str:
 
 def corrections(session: Session) -> list[tuple[str, str]]:
     """Each that moved the session's value, the largest first, with its size."""
-    value = session.vo2max or 0
-    sized = sorted(session.corrections.items(), key=lambda entry: -abs(entry[1] - 1)) if value else []
+    if not (value := session.vo2max):
+        return []
+    by_size = sorted(session.corrections.items(), key=lambda entry: -abs(entry[1] - 1))
     return [
         (_CORRECTIONS.get(name, words.sentence(name)), f"{factor - 1:+.1%} ({value - value / factor:+z.1f})")
-        for name, factor in sized
+        for name, factor in by_size
         if round(factor - 1, 3)
     ]
 
@@ -108,23 +109,17 @@ def trend_state(moved: TrendStep, analysis: Analysis) -> str:
 
 
 def causes(moved: TrendStep, analysis: Analysis) -> list[str]:
-    return list(_causes(moved, analysis)) or [
-        "No session counted that day, and a value changes only with new evidence."
-    ]
-
-
-def _causes(moved: TrendStep, analysis: Analysis) -> Iterator[str]:
-    for session in moved.entered:
-        yield f"Entered: {_in_brief(session)}."
-    for session in moved.left:
-        yield f"Left, now {words.window(analysis.method.window_days)} old or more: {_in_brief(session)}."
-    yield from map(words.sensor_change, moved.sensor_changes)
+    window = words.window(analysis.method.window_days)
+    found = [f"Entered: {_in_brief(session)}." for session in moved.entered]
+    found += [f"Left, now {window} old or more: {_in_brief(session)}." for session in moved.left]
+    found += map(words.sensor_change, moved.sensor_changes)
     for before, after in moved.profile_changes:
         was, now = value_in_words(before, analysis), value_in_words(after, analysis)
         if was != now:
-            yield f"Your {after.label} went from {was} to {now}."
+            found.append(f"Your {after.label} went from {was} to {now}.")
     for test in moved.lab_tests:
-        yield f"A lab test gave {test.vo2max:.1f}. It sets the level of the whole trend, so it draws no step."
+        found.append(f"A lab test gave {test.vo2max:.1f}. It sets the level of the whole trend, so it draws no step.")
+    return found or ["No session counted that day, and a value changes only with new evidence."]
 
 
 def _in_brief(session: Session) -> str:

@@ -12,10 +12,11 @@ import numpy as np
 from wearable_vo2.analysis import Analysis, SensorChange, Session, TrendDay, VendorEstimate
 from wearable_vo2.errors import InputError
 from wearable_vo2.insights.headline import headlines
+from wearable_vo2.insights.volume import weekly_volume
 from wearable_vo2.report import words
 from wearable_vo2.report.html import Figure, assets
-from wearable_vo2.report.volume import volume_trace, volume_unit
 from wearable_vo2.settings import LabTest
+from wearable_vo2.sports import SPORTS
 
 if TYPE_CHECKING:
     import plotly.graph_objects
@@ -23,7 +24,7 @@ if TYPE_CHECKING:
 Trace = dict[str, Any]
 SessionUrl = Callable[[Session], str | None]
 
-HOVER_TEXT = "%{text}<extra></extra>"
+_DAY_MS = 86_400_000
 _PACE_STEPS_S = (5, 10, 15, 30, 60, 120, 300, 600)
 _MOST_TICKS = 6
 _VOLUME_TOP, _TREND_BOTTOM = 0.16, 0.22  # as shares of the figure's height
@@ -33,22 +34,25 @@ def no_url(session: Session) -> None:
     """A page that stands alone has nowhere to link to."""
 
 
+def labelled(mode: str, x: object, y: object, text: object, **style: object) -> Trace:
+    """A trace whose points show only their text on hover."""
+    return {"mode": mode, "x": x, "y": y, "text": text, "hovertemplate": "%{text}<extra></extra>", **style}
+
+
+def has_points(trace: Trace) -> bool:
+    return any(y is not None for y in trace["y"])
+
+
 def session_points(
     sessions: Sequence[Session], values: Sequence[float], labels: Sequence[str], url: SessionUrl
 ) -> Trace:
-    starts = [session.start for session in sessions if session.start]
-    return {
-        "mode": "markers",
-        "x": [start.date() for start in starts],
-        "y": np.round(values, 2),
-        "text": [
-            f"{label}\n{words.title(session)[:60]}, {words.day(start)}"
-            for session, start, label in zip(sessions, starts, labels, strict=True)
-        ],
-        "customdata": list(map(url, sessions)),
-        "hovertemplate": HOVER_TEXT,
-        "marker": {"color": "var(--accent)", "size": 6 if len(sessions) < 300 else 4, "opacity": 0.4},
-    }
+    days = [session.start.date() for session in sessions if session.start]
+    texts = [
+        f"{label}\n{words.title(session)[:60]}, {words.day(day)}"
+        for session, day, label in zip(sessions, days, labels, strict=True)
+    ]
+    marker = {"color": "var(--accent)", "size": 6 if len(sessions) < 300 else 4, "opacity": 0.4}
+    return labelled("markers", days, np.round(values, 2), texts, customdata=list(map(url, sessions)), marker=marker)
 
 
 def date_axis(days: Sequence[date]) -> dict[str, Any]:
@@ -70,57 +74,58 @@ def pace_axis(fastest_s: float, slowest_s: float) -> dict[str, Any]:
 
 def trend_figure(analysis: Analysis, sport: str, url: SessionUrl) -> Figure | None:
     """Traces are named for the page's legend, and left out if empty. None if no session has a value."""
-    valued = [
-        (session, session.vo2max)
-        for session in analysis.sessions_of(sport)
-        if session.qualifies and session.vo2max is not None
-    ]
-    if not valued:
+    sessions = [each for each in analysis.sessions_of(sport) if each.qualifies and each.vo2max is not None]
+    if not sessions:
         return None
-    sessions, values = zip(*valued, strict=True)
+    values = [session.vo2max or 0 for session in sessions]
     trend, first = analysis.trends[sport], analysis.inputs.since or date.min
+    estimates = [each for each in analysis.vendor_estimates if each.sport == sport]
     sensor_changes = [each for each in analysis.sensor_changes if each.sport == sport and each.day >= first]
+    display = words.Display.of(analysis.settings.units)
     traces = {
         "band": _band(trend),
-        "watch": _watch(
-            [estimate for estimate in analysis.vendor_estimates if estimate.sport == sport],
-            trend,
-            analysis.method.window_days,
-        ),
+        "watch": _watch(estimates, trend, analysis.method.window_days),
         "sessions": session_points(sessions, values, [f"{value:.1f} from this session" for value in values], url),
-        "provisional": _line(trend, is_firm=False),
-        "trend": _line(trend, is_firm=True),
+        "provisional": _provisional_line(trend),
+        "trend": _line(trend, [day.vo2max for day in trend], width=2.5),
         "lab": _lab_tests([test for test in analysis.settings.lab_tests if test.sport == sport and test.day >= first]),
         "sensors": _sensor_marks(sensor_changes, max(values) + 1),
+        "volume": volume_trace(analysis, sport, display),
     }
-    display = words.Display.of(analysis.settings.units)
-    traces["volume"] = volume_trace(analysis, sport, display) | {"yaxis": "y2"}
-    shown = {name: trace for name, trace in traces.items() if any(y is not None for y in trace["y"])}
-    days = [*shown["sessions"]["x"], *(day.date for day in trend if day.value), *traces["lab"]["x"]]
+    days = [*traces["sessions"]["x"], *(day.date for day in trend if day.value), *traces["lab"]["x"]]
+    least_range = [round(0.9 * max(values)), round(1.1 * min(values))]  # or noise would look like drama
+    volume_unit = display.length_unit if SPORTS[sport].on_foot else "h"
     return {
-        "data": [trace | {"name": name} for name, trace in shown.items()],
+        "data": [trace | {"name": name} for name, trace in traces.items() if has_points(trace)],
         "layout": {
             "showlegend": False,
-            "shapes": [
-                {"type": "line", "x0": change.day, "x1": change.day, "yref": "y domain", "y0": 0, "y1": 1}
-                | {"line": {"color": "var(--quiet)", "width": 1, "dash": "dot"}, "layer": "below"}
-                for change in sensor_changes
-            ],
+            "shapes": [_dotted_rule(change.day) for change in sensor_changes],
             "meta": {"lastDay": max(days)},
             "xaxis": date_axis(days) | {"anchor": "y2"},
-            # Never so narrow that noise looks like drama.
-            "yaxis": {
-                "domain": [_TREND_BOTTOM, 1],
-                "fixedrange": True,
-                "autorangeoptions": {"include": [round(0.9 * max(values)), round(1.1 * min(values))]},
-            },
-            "yaxis2": {
-                "domain": [0, _VOLUME_TOP],
-                "fixedrange": True,
-                "nticks": 3,
-                "ticksuffix": f" {volume_unit(sport, display)}",
-            },
+            "yaxis": {"domain": [_TREND_BOTTOM, 1], "fixedrange": True, "autorangeoptions": {"include": least_range}},
+            "yaxis2": {"domain": [0, _VOLUME_TOP], "fixedrange": True, "nticks": 3, "ticksuffix": f" {volume_unit}"},
         },
+    }
+
+
+def volume_trace(analysis: Analysis, sport: str, display: words.Display) -> Trace:
+    """A bar for each week, as high as its distance on foot, and otherwise as its hours."""
+    weeks = [week for week in weekly_volume(analysis, sport) if week.duration_s]
+    on_foot = SPORTS[sport].on_foot
+    return {
+        "type": "bar",
+        "x": [week.start for week in weeks],
+        "y": [round(week.distance_m / display.length_m if on_foot else week.duration_s / 3600, 1) for week in weeks],
+        "yaxis": "y2",
+        "offset": 0,
+        "width": 6 * _DAY_MS,
+        "hovertext": [
+            f"{display.distance(week.distance_m, 0)} in {words.duration(week.duration_s)}\n"
+            f"Week of {words.day(week.start)}"
+            for week in weeks
+        ],
+        "hovertemplate": "%{hovertext}<extra></extra>",
+        "marker": {"color": "var(--accent)", "opacity": 0.35},
     }
 
 
@@ -175,19 +180,18 @@ def _band(trend: list[TrendDay]) -> Trace:
     }
 
 
-def _line(trend: list[TrendDay], *, is_firm: bool) -> Trace:
-    """The provisional line reaches one day into each firm stretch, so that the two meet."""
+def _provisional_line(trend: list[TrendDay]) -> Trace:
+    """It reaches one day into each firm stretch, so that the two lines meet."""
     loose = {day.date.toordinal() for day in trend if day.vo2max is None and day.value is not None}
     reach = {ordinal + step for ordinal in loose for step in (-1, 0, 1)}
-    values = [day.vo2max if is_firm else day.value if day.date.toordinal() in reach else None for day in trend]
-    return {
-        "mode": "lines",
-        "x": [day.date for day in trend],
-        "y": [value and round(value, 2) for value in values],
-        "text": [value and _day_label(day) for day, value in zip(trend, values, strict=True)],
-        "hovertemplate": HOVER_TEXT,
-        "line": {"color": "var(--accent)"} | ({"width": 2.5} if is_firm else {"width": 1.5, "dash": "3px,2px"}),
-    }
+    values = [day.value if day.date.toordinal() in reach else None for day in trend]
+    return _line(trend, values, width=1.5, dash="3px,2px")
+
+
+def _line(trend: list[TrendDay], values: list[float | None], **stroke: object) -> Trace:
+    heights = [value and round(value, 2) for value in values]
+    texts = [value and _day_label(day) for day, value in zip(trend, values, strict=True)]
+    return labelled("lines", [day.date for day in trend], heights, texts, line={"color": "var(--accent)", **stroke})
 
 
 def _day_label(day: TrendDay) -> str:
@@ -201,42 +205,29 @@ def _watch(estimates: Sequence[VendorEstimate], trend: list[TrendDay], longest_g
         if points and points[-1] and (estimate.date - points[-1].date).days > longest_gap_days:
             points.append(None)
         points.append(estimate)
-    return {
-        "mode": "lines+markers",
-        "x": [point and point.date for point in points],
-        "y": [point and round(point.vo2max, 1) for point in points],
-        "text": [point and f"{point.vo2max:.1f} by your watch\n{words.day(point.date)}" for point in points],
-        "hovertemplate": HOVER_TEXT,
-        "line": {"color": "var(--violet)", "width": 1},
-        "marker": {"size": 2},
-        "opacity": 0.65,
-    }
+    return labelled(
+        "lines+markers",
+        x=[point and point.date for point in points],
+        y=[point and round(point.vo2max, 1) for point in points],
+        text=[point and f"{point.vo2max:.1f} by your watch\n{words.day(point.date)}" for point in points],
+        line={"color": "var(--violet)", "width": 1},
+        marker={"size": 2},
+        opacity=0.65,
+    )
 
 
 def _lab_tests(tests: Sequence[LabTest]) -> Trace:
-    return {
-        "mode": "markers",
-        "x": [test.day for test in tests],
-        "y": [test.vo2max for test in tests],
-        "text": [f"{test.vo2max:.1f} in the lab\n{words.day(test.day)}" for test in tests],
-        "hovertemplate": HOVER_TEXT,
-        "marker": {
-            "symbol": "diamond",
-            "size": 12,
-            "color": "var(--ink)",
-            "line": {"color": "var(--card)", "width": 1},
-        },
-    }
+    texts = [f"{test.vo2max:.1f} in the lab\n{words.day(test.day)}" for test in tests]
+    marker = {"symbol": "diamond", "size": 12, "color": "var(--ink)", "line": {"color": "var(--card)", "width": 1}}
+    return labelled("markers", [test.day for test in tests], [test.vo2max for test in tests], texts, marker=marker)
 
 
 def _sensor_marks(changes: Sequence[SensorChange], height: float) -> Trace:
-    return {
-        "mode": "markers",
-        "x": [change.day for change in changes],
-        "y": [round(height, 1)] * len(changes),
-        "text": [
-            f"{words.sentence(each.words)}, {words.day(each.day)}\n{words.sensor_offset(each)}" for each in changes
-        ],
-        "hovertemplate": HOVER_TEXT,
-        "marker": {"symbol": "triangle-down", "size": 10, "color": "var(--quiet)"},
-    }
+    texts = [f"{words.sentence(each.words)}, {words.day(each.day)}\nIt {words.sensor_offset(each)}" for each in changes]
+    marker = {"symbol": "triangle-down", "size": 10, "color": "var(--quiet)"}
+    return labelled("markers", [each.day for each in changes], [round(height, 1)] * len(changes), texts, marker=marker)
+
+
+def _dotted_rule(day: date) -> Figure:
+    line = {"color": "var(--quiet)", "width": 1, "dash": "dot"}
+    return {"type": "line", "x0": day, "x1": day, "yref": "y domain", "y0": 0, "y1": 1, "line": line, "layer": "below"}

@@ -1,14 +1,16 @@
 """The latest result in sentences, for the report and the terminal alike."""
 
-from collections.abc import Iterator
-
 from wearable_vo2.analysis import Analysis, Change
-from wearable_vo2.insights.data_quality import best_advice, tally
+from wearable_vo2.insights.data_quality import Tally, best_advice, tally
 from wearable_vo2.insights.headline import Headline
 from wearable_vo2.insights.remedies import enough_effort
 from wearable_vo2.report import words
-from wearable_vo2.report.volume import why_changed
 from wearable_vo2.sports import SPORTS
+
+
+def counted(found: Tally) -> str:
+    copies = f", besides {words.count(found.duplicates, 'duplicate')}" if found.duplicates else ""
+    return f"{found.counted:,} of {words.count(found.workouts, 'workout')} counted{copies}"
 
 
 def newer_sessions(headline: Headline) -> str:
@@ -41,8 +43,8 @@ def basis(headline: Headline, analysis: Analysis) -> str:
 def calibration(headline: Headline) -> str:
     if not headline.lab_tests:
         return ""
-    *earlier, last = headline.lab_tests
-    tests = f"{len(headline.lab_tests)} lab tests, the last" if earlier else "lab test"
+    number, last = len(headline.lab_tests), headline.lab_tests[-1]
+    tests = f"{number} lab tests, the last" if number > 1 else "lab test"
     return f"The level is set by your {tests} of {words.day(last.day)} ({last.vo2max:.1f})."
 
 
@@ -56,23 +58,9 @@ def comparison(change: Change) -> str:
     return f"Was {value} on {words.day(since.date)}; noise ±{change.noise:.1f}"
 
 
-def reasons_for_change(headline: Headline, analysis: Analysis) -> Iterator[str]:
-    """What coincides with the shortest real change that anything does, and what a sensor or the weather could do."""
-    sport, display = headline.day.sport, words.Display.of(analysis.settings.units)
-    for change in headline.changes.values():
-        if why := why_changed(analysis.whole, sport, change, display):
-            yield why
-            break
-    if sensor := headline.sensor_change:
-        yield words.sensor_change(sensor)
-    if change := headline.may_be_weather:
-        way, cause = ("fall", "heat") if change.difference < 0 else ("rise", "cooler weather")
-        since = words.day(change.since.date)
-        yield f"Part of the {way} since {since} may be {cause}: the workouts compared lack the temperature."
-
-
 def second_opinion(headline: Headline) -> str:
-    day, better = headline.day, "newer" if SPORTS[headline.defers_to].is_walk else "better"
+    day = headline.day
+    better = "newer" if SPORTS[headline.defers_to].is_walk else "better"
     return (
         f"Your {words.noun(day.sport)}s say {day.value:.0f} ({day.low:.0f} to {day.high:.0f}) on "
         f"{words.day(headline.made_on)}. Your {words.noun(headline.defers_to)}s are the {better} evidence."
@@ -80,9 +68,9 @@ def second_opinion(headline: Headline) -> str:
 
 
 def why_no_value(analysis: Analysis, sport: str) -> str:
-    """Most walks are too easy, so it also says what kind would count, unless the advice does.
+    """Most walks are too easy, so a walker also learns what kind would count, unless the advice says so.
 
-    That is all that a runner with a value needs to know of them.
+    A runner who has a value is told only that.
     """
     why, effort = _shortfall(analysis.whole, sport), enough_effort(sport, analysis)
     if not SPORTS[sport].is_walk or effort in best_advice(analysis).why:
@@ -94,10 +82,9 @@ def why_no_value(analysis: Analysis, sport: str) -> str:
 def _shortfall(analysis: Analysis, sport: str) -> str:
     noun, own = words.noun(sport), tally(analysis.sessions_of(sport))
     if not own.counted:
-        reason = own.usual_reason
         if own.workouts == 1:
-            return f"Your one {noun} does not count. The reason: {reason}."
-        return f"None of your {words.count(own.workouts, noun)} counts. The usual reason: {reason}."
+            return f"Your one {noun} does not count. The reason: {own.usual_reason}."
+        return f"None of your {words.count(own.workouts, noun)} counts. The usual reason: {own.usual_reason}."
     valued = [session for session in analysis.sessions_of(sport) if session.qualifies and session.vo2max]
     if not valued:
         return f"It needs your {analysis.missing_in_words}."

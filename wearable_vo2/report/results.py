@@ -74,10 +74,6 @@ def trend_records(analysis: Analysis) -> list[dict[str, Cell]]:
     return records(TREND_COLUMNS, trend_rows(analysis))
 
 
-def session_records(analysis: Analysis) -> list[dict[str, Cell]]:
-    return records(SESSION_COLUMNS, map(session_row, analysis.sessions))
-
-
 def minute_rows(session: Session) -> Iterator[Row]:
     """No minute of a session that does not count is kept; one with no fault of its own has the session's reason."""
     if session.summary is None:

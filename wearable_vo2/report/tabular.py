@@ -51,7 +51,7 @@ def _csv_column(cells: Sequence[Cell]) -> Iterable[Cell]:
 def _csv_cell(cell: Cell) -> Cell:
     if isinstance(cell, str):
         # A leading apostrophe is how spreadsheets are told that what follows is not a formula.
-        return "'" * cell.startswith(_FORMULA_STARTS) + printable(cell)
+        return f"'{printable(cell)}" if cell.startswith(_FORMULA_STARTS) else printable(cell)
     if isinstance(cell, bool):
         return "true" if cell else "false"
     return cell.isoformat() if isinstance(cell, date) else cell

@@ -66,7 +66,9 @@ def _strips(
     if session.summary is None:
         return
     sport, count = session.summary.sport, len(session.drops)
-    shown = np.linspace(0, count, columns if count > columns else columns // count * count, endpoint=False).astype(int)
+    if count <= columns:
+        columns -= columns % count  # so that every minute is equally wide
+    shown = np.linspace(0, count, columns, endpoint=False).astype(int)
     minutes, drops = session.summary.segments[shown], session.drops[shown].tolist()
     styles = ["dim" if drop else "cyan" for drop in drops]
     speed_mps = np.where(minutes["speed_mps"] > _SLOWEST_MPS, minutes["speed_mps"], np.nan)

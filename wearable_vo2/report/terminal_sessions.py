@@ -6,11 +6,13 @@ from datetime import datetime
 from typing import TextIO
 
 from wearable_vo2.analysis import Analysis, Session
+from wearable_vo2.insights.data_quality import tally
 from wearable_vo2.insights.remedies import remedy
 from wearable_vo2.insights.selection import newest_page
 from wearable_vo2.quality.summary import Summary
 from wearable_vo2.report import words
 from wearable_vo2.report.cells import Row, printable
+from wearable_vo2.report.headline_words import counted
 from wearable_vo2.report.terminal import column_widths, line_width, print_table, wrapped
 from wearable_vo2.sports import SPORTS
 
@@ -28,7 +30,7 @@ def print_sessions(analysis: Analysis, sessions: Sequence[Session], page_number:
     if any(session.summary for session in sessions):
         hidden = _print_workouts(page.items, words.Display.of(analysis.settings.units), out)
         lines = ["", *_what_to_do(page.items, analysis), *_skipped_files(sessions)]
-        lines.append(f"{words.tally(sessions)}. `explain START` shows one minute by minute.")
+        lines.append(f"{counted(tally(sessions))}. `explain START` shows one minute by minute.")
     else:
         print_table(("file", "why it was skipped"), ((each.file, words.reason(each)) for each in page.items), out)
         hidden, lines = [], []
@@ -78,7 +80,9 @@ def _what_to_do(sessions: Sequence[Session], analysis: Analysis) -> Iterator[str
     remedies = dict.fromkeys((each.rejection, advice) for each in sessions if (advice := remedy(each, analysis)))
     cures = Counter(reason for reason, _ in remedies)
     for reason, advice in remedies:
-        heading = words.sentence(str(reason)) + f" ({advice.title.lower()})" * (cures[reason] > 1)
+        heading = words.sentence(str(reason))
+        if cures[reason] > 1:
+            heading += f" ({advice.title.lower()})"
         yield f"{heading}: {advice.why}" + (f" `{advice.command}`" if advice.command else "")
     if remedies:
         yield ""

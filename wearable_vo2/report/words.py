@@ -6,7 +6,8 @@ from datetime import date
 from typing import NamedTuple
 
 from wearable_vo2.analysis import SensorChange, Session
-from wearable_vo2.measures import M_PER_MILE, Units
+from wearable_vo2.facts import Units
+from wearable_vo2.measures import M_PER_MILE
 from wearable_vo2.moments import duration_in_words
 from wearable_vo2.sports import SPORTS
 
@@ -71,14 +72,6 @@ def count(number: int, thing: str) -> str:
     return f"{number:,} {thing}{'' if number == 1 else 's'}"
 
 
-def tally(sessions: Sequence[Session]) -> str:
-    from wearable_vo2.insights import data_quality  # which writing a CSV never needs
-
-    found = data_quality.tally(sessions)
-    copies = f", besides {count(found.duplicates, 'duplicate')}" if found.duplicates else ""
-    return f"{found.counted:,} of {count(found.workouts, 'workout')} counted{copies}"
-
-
 def share(fraction: float) -> str:
     return f"{fraction:.0%}" if fraction >= 0.01 else "under 1%"
 
@@ -141,8 +134,8 @@ def difference(amount: float, decimals: int = 1) -> str:
 def sensor_offset(change: SensorChange) -> str:
     """In terms of fitness, since a sensor that reads the pulse lower reads fitness higher."""
     side = "fitter" if change.reads > 0 else "less fit"
-    return f"It makes you look {abs(change.reads):.1%} {side} (±{change.margin:.1%}), which is taken out"
+    return f"makes you look {abs(change.reads):.1%} {side} (±{change.margin:.1%}), which is taken out"
 
 
 def sensor_change(change: SensorChange) -> str:
-    return f"Since {day(change.day)}: {change.words}. {sensor_offset(change)}."
+    return f"Since {day(change.day)}: {change.words}. It {sensor_offset(change)}."
