@@ -13,6 +13,7 @@ from wearable_vo2.settings import SAME_START
 
 if TYPE_CHECKING:
     from wearable_vo2.model.sessions import Session
+    from wearable_vo2.quality.reasons import Rejection
 
 _LONGEST_PHRASE_WORDS = 7
 _FILE_SUFFIX = re.compile(r"\.[a-z]+$", re.IGNORECASE)
@@ -26,6 +27,22 @@ class NamedWorkout(NamedTuple):
     session: "Session | None" = None
     is_judged: bool = True  # among all the athlete's workouts, so that the session's verdict is the final one
 
+    @property
+    def file(self) -> str:
+        return self.session.file if self.session else ""
+
+    @property
+    def is_copy(self) -> bool:
+        return bool(self.session and self.session.duplicate_of)
+
+    @property
+    def rejection(self) -> "Rejection | None":
+        return self.session.rejection if self.session else None
+
+    @property
+    def can_be_overruled(self) -> bool:
+        return bool(self.rejection and self.rejection.can_be_overruled)
+
 
 class NamedDays(NamedTuple):
     first: date
@@ -33,11 +50,11 @@ class NamedDays(NamedTuple):
 
 
 Named = NamedWorkout | NamedDays
-Sessions = Callable[..., Sequence["Session"]]
+SessionsOf = Callable[..., Sequence["Session"]]
 """Those of the files given; with none, all the athlete's."""
 
 
-def named_by(words: Sequence[str], sessions: Sessions) -> list[Named]:
+def named_by(words: Sequence[str], sessions: SessionsOf) -> list[Named]:
     """All that a command's arguments name. Raises InputError for the first that names nothing."""
     return [named for phrase in _phrases(words) for named in _named_by_one(phrase, sessions)]
 
@@ -49,10 +66,9 @@ def as_synced(start: datetime, synced: Sequence["Session"]) -> NamedWorkout:
         """`sessions` shows a start cut to the minute, so that is how it may be typed."""
         return abs((workout.start if start.second else workout.start.replace(second=0)) - start)
 
-    def rank(workout: NamedWorkout) -> tuple[timedelta, bool]:
-        return gap(workout), bool(workout.session and workout.session.duplicate_of)
-
-    nearest = min(workouts_of(synced), key=rank, default=NamedWorkout(start, is_judged=False))
+    if not (workouts := workouts_of(synced)):
+        return NamedWorkout(start, is_judged=False)
+    nearest = min(workouts, key=lambda workout: (gap(workout), workout.is_copy))
     return nearest if gap(nearest) <= SAME_START else NamedWorkout(start, None, nearest.start, is_judged=False)
 
 
@@ -99,7 +115,7 @@ def _moment(text: str) -> Named:
     return NamedWorkout(parse_start(text)) if has_clock_time(text) else NamedDays(*parse_days(text))
 
 
-def _named_by_one(text: str, sessions: Sessions) -> Sequence[Named]:
+def _named_by_one(text: str, sessions: SessionsOf) -> Sequence[Named]:
     if Path(text).is_file():
         return [_as_known(workout, sessions()) for workout in _workouts_of_one_file(text, _of_file(text, sessions))]
     if not _is_moment(text):
@@ -112,7 +128,7 @@ def _named_by_one(text: str, sessions: Sessions) -> Sequence[Named]:
     return [as_synced(moment.start, sessions()) if isinstance(moment, NamedWorkout) else moment]
 
 
-def _of_file(text: str, sessions: Sessions) -> Sequence["Session"]:
+def _of_file(text: str, sessions: SessionsOf) -> Sequence["Session"]:
     """Among the workout files beside it, since it may be only a copy of one of them."""
     file = Path(text).absolute()
     if not _WORKOUT_FILE.search(file.name):
@@ -126,22 +142,18 @@ def _as_known(workout: NamedWorkout, known: Sequence["Session"]) -> NamedWorkout
     from wearable_vo2.intake import LogEntry
     from wearable_vo2.intake.duplicates import with_duplicates_marked
 
-    def entry(each: NamedWorkout) -> LogEntry:
-        return LogEntry(each.session.file, each.session.summary) if each.session else LogEntry("", None)
+    def is_same(other: NamedWorkout) -> bool:
+        pair = [LogEntry(each.file, each.session.summary) for each in (workout, other) if each.session]
+        return any(entry.duplicate_of for entry in with_duplicates_marked(pair))
 
-    copies = [
-        other
-        for other in workouts_of(known)
-        if abs(other.start - workout.start) < timedelta(days=1)
-        and any(each.duplicate_of for each in with_duplicates_marked([entry(workout), entry(other)]))
-    ]
-    namesakes = [other for other in copies if Path(entry(other).file).name == Path(entry(workout).file).name]
-    if namesakes:  # copies in two folders may share their name, so the one whose folders match too comes first
-        return max(namesakes, key=lambda other: entry(workout).file.endswith(entry(other).file))
-    if workout.session and workout.session.duplicate_of:
+    nearby = (other for other in workouts_of(known) if abs(other.start - workout.start) < timedelta(days=1))
+    copies = list(filter(is_same, nearby))
+    if namesakes := [other for other in copies if Path(other.file).name == Path(workout.file).name]:
+        # Copies in two folders may share their name, so the one whose folders match too comes first.
+        return max(namesakes, key=lambda other: workout.file.endswith(other.file))
+    if workout.is_copy:
         return workout
-    kept = (other for other in copies if other.session and not other.session.duplicate_of)
-    return next(kept, workout._replace(is_judged=False))
+    return next((other for other in copies if not other.is_copy), workout._replace(is_judged=False))
 
 
 def _workouts_of_one_file(text: str, sessions: Sequence["Session"]) -> list[NamedWorkout]:

@@ -16,6 +16,21 @@ class ExcludedDays(NamedTuple):
     last: date
     note: str = ""
 
+    @property
+    def in_words(self) -> str:
+        return f"{self.first}" if self.first == self.last else f"{self.first} to {self.last}"
+
+    def has(self, day: date) -> bool:
+        return self.first <= day <= self.last
+
+    def contains(self, other: "Decision") -> bool:
+        if isinstance(other, WorkoutChoice):
+            return self.has(other.start.date())
+        return self.has(other.first) and self.has(other.last)
+
+    def are_the_days_of(self, other: "ExcludedDays") -> bool:
+        return (self.first, self.last) == (other.first, other.last)
+
 
 class WorkoutChoice(NamedTuple):
     """One workout left out or let in. It is known by its time, so its file may move."""
@@ -25,6 +40,11 @@ class WorkoutChoice(NamedTuple):
     note: str = ""
     duration_s: float | None = None  # tells a false start from the workout that followed it
     overrules: bool = False  # it counts against an automatic rejection too, not only on an excluded day
+
+    @property
+    def nearby_ordinals(self) -> range:
+        """The days on which its start can fall in any time zone."""
+        return range(self.start.toordinal() - 1, self.start.toordinal() + 2)
 
     def covers(self, start: datetime, elapsed_s: float | None = None) -> bool:
         """Whether a workout can be this one: it began at about the same time, and mostly took place during it."""
@@ -76,7 +96,7 @@ class Settings(NamedTuple):
         """A function from a workout's local start and elapsed seconds to the entry that decides on it, if any."""
         nearby = defaultdict(list)
         for choice in self.workout_choices:
-            for day in range(choice.start.toordinal() - 1, choice.start.toordinal() + 2):  # the zones may differ
+            for day in choice.nearby_ordinals:
                 nearby[day].append(choice)
 
         def decide(start: datetime, elapsed_s: float | None) -> Decision | None:

@@ -6,6 +6,7 @@ The latest choice wins over what it names, and leaves the rest alone. Each funct
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from datetime import date, datetime, timedelta
+from typing import NamedTuple
 
 from wearable_vo2.home.profile_draft import Draft
 from wearable_vo2.home.profile_edits import one_line
@@ -13,9 +14,16 @@ from wearable_vo2.home.profile_listing import at_most, decision_in_words, workou
 from wearable_vo2.moments import duration_in_words, ordered_days
 from wearable_vo2.settings import SAME_START, Decision, ExcludedDays, WorkoutChoice, leaves_out
 
-_LISTS = ("excluded", "included")  # by whether a workout counts
 _DAY = timedelta(1)
 _MINUTE = timedelta(minutes=1)
+
+
+class _Listed(NamedTuple):
+    """A choice, and where it stands in the file."""
+
+    choice: WorkoutChoice
+    key: str
+    position: int
 
 
 def exclude_workout(draft: Draft, start: datetime, note: str = "", duration_s: float | None = None) -> list[str]:
@@ -25,45 +33,43 @@ def exclude_workout(draft: Draft, start: datetime, note: str = "", duration_s: f
 
 def choose_workouts(draft: Draft, choices: Iterable[WorkoutChoice]) -> list[str]:
     """Exclude or include any number of workouts, reading the file's lists only once."""
-    saved = defaultdict(list)  # by day: the list, the position and the entry
-    for key in _LISTS:
-        for position, entry in enumerate(draft.entries(key)):
-            if isinstance(entry, WorkoutChoice):
-                saved[entry.start.toordinal()].append((key, position, entry))
+    by_day = defaultdict(list)
+    for key in ("excluded", "included"):
+        for position, choice in _choices(draft, key).items():
+            by_day[choice.start.toordinal()].append(_Listed(choice, key, position))
     sentences, new, outdated = [], {}, set()
     for choice in dict.fromkeys(choice._replace(note=one_line(choice.note)) for choice in choices):
-        days = range(choice.start.toordinal() - 1, choice.start.toordinal() + 2)
-        same = [found for day in days for found in saved[day] if _is_same(found[2], choice)]
-        if len(same) == 1 and _says_as_much(standing := same[0][2], choice):
-            sentences.append(f"Already {_LISTS[choice.counts]}: {decision_in_words(standing)}.")
+        same = [each for day in choice.nearby_ordinals for each in by_day[day] if _is_same(each.choice, choice)]
+        if len(same) == 1 and _says_as_much(same[0].choice, choice):
+            sentences.append(f"Already {same[0].key}: {decision_in_words(same[0].choice)}.")
         else:
-            outdated |= {found[:2] for found in same}
-            new[choice] = next((entry for _, _, entry in same if not entry.counts), None)
-    for key in _LISTS:
-        draft.remove_entries(key, [position for other, position in outdated if other == key])
+            outdated.update(same)
+            new[choice] = next((each.choice for each in same if not each.choice.counts), None)
+    for key in ("excluded", "included"):
+        draft.remove_entries(key, [each.position for each in outdated if each.key == key])
 
     decide = draft.settings().decider()
     for choice, lifted in new.items():
         around = decide(choice.start, choice.duration_s)
         if not choice.counts or choice.overrules or leaves_out(around):
-            draft.add_entry(_LISTS[choice.counts], _workout_entry(choice))
+            draft.add_entry("included" if choice.counts else "excluded", _workout_entry(choice))
         sentences.append(_choice_in_words(choice, lifted, around))
     return at_most(sentences)
 
 
 def exclude_days(draft: Draft, first: date, last: date, note: str = "") -> list[str]:
     days = ExcludedDays(*ordered_days(first, last), one_line(note))
-    were_let_in = _drop_choices(draft, "included", lambda choice: _is_within(choice, days))
+    were_let_in = _drop_choices(draft, "included", days.contains)
     also = at_most([f"Excluded {workout_in_words(choice.start)} again." for choice in were_let_in])
     ranges = _ranges(draft)
     for position, other in ranges.items():
-        if other[:2] == days[:2] and days.note in ("", other.note):
-            return also or [f"Already excluded: {decision_in_words(other)}."]
-        if other[:2] == days[:2]:
+        if other.are_the_days_of(days):
+            if days.note in ("", other.note):
+                return also or [f"Already excluded: {decision_in_words(other)}."]
             draft.change_entry("excluded", position, {"note": days.note})
             replaced = f", in place of “{other.note}”" if other.note else ""
             return [f"Changed the note on {decision_in_words(days)}{replaced}.", *also]
-    if around := next((other for other in ranges.values() if _holds(other, days) and other.note == days.note), None):
+    if around := next((other for other in ranges.values() if other.contains(days) and other.note == days.note), None):
         return also or [f"Already excluded: {decision_in_words(around)}."]
     _add_joining_neighbours(draft, days, ranges)
     return [f"Excluded {decision_in_words(days)}.", *also]
@@ -77,11 +83,33 @@ def include_days(draft: Draft, first: date, last: date) -> list[str]:
     """
     named = ExcludedDays(*ordered_days(first, last))
     touched = {at: days for at, days in _ranges(draft).items() if days.first <= last and first <= days.last}
-    reaching = {at: days for at, days in touched.items() if days[:2] == named[:2] or not _holds(named, days)}
+    reaching = {at: days for at, days in touched.items() if days.are_the_days_of(named) or not named.contains(days)}
+    sentences = _cut_out(draft, named, reaching or touched)
+    if first == last and not touched:
+        workouts = _drop_choices(draft, "excluded", named.contains)
+        sentences += [f"Included {decision_in_words(workout)}." for workout in workouts]
+    _drop_needless_inclusions(draft, named)
+    staying = filter(named.contains, draft.entries("excluded"))
+    return [
+        *(sentences or [f"Not excluded: {named.in_words}."]),
+        *at_most([f"Still excluded on its own: {decision_in_words(entry)}." for entry in staying]),
+    ]
+
+
+def lift(draft: Draft, words: str) -> list[str]:
+    """Remove the one entry that `decision_in_words` gives so, and no other that it overlaps."""
+    for key, done in (("excluded", "Included {}."), ("included", "Removed the inclusion of {}.")):
+        if found := [at for at, entry in enumerate(draft.entries(key)) if decision_in_words(entry) == words]:
+            draft.remove_entries(key, found[:1])
+            return [done.format(words)]
+    return [f"Not excluded: {words}."]
+
+
+def _cut_out(draft: Draft, cut: ExcludedDays, ranges: dict[int, ExcludedDays]) -> list[str]:
     sentences, emptied = [], []
-    for position, days in (reaching or touched).items():
-        lifted = days._replace(first=max(first, days.first), last=min(last, days.last))
-        sides = (days._replace(last=first - _DAY), days._replace(first=last + _DAY))
+    for position, days in ranges.items():
+        lifted = days._replace(first=max(cut.first, days.first), last=min(cut.last, days.last))
+        sides = (days._replace(last=cut.first - _DAY), days._replace(first=cut.last + _DAY))
         rest = [side for side in sides if side.first <= side.last]
         sentences.append(f"Included {decision_in_words(lifted)}.")
         sentences += [f"Still excluded: {decision_in_words(side)}." for side in rest]
@@ -92,31 +120,18 @@ def include_days(draft: Draft, first: date, last: date) -> list[str]:
         for side in rest[1:]:
             draft.add_entry("excluded", _days_entry(side))
     draft.remove_entries("excluded", emptied)
-    if first == last and not touched:
-        workouts = _drop_choices(draft, "excluded", lambda choice: _is_within(choice, named))
-        sentences += [f"Included {decision_in_words(workout)}." for workout in workouts]
+    return sentences
+
+
+def _drop_needless_inclusions(draft: Draft, days: ExcludedDays) -> None:
+    """Those on these days that neither overrule a rejection nor are an exception to any exclusion."""
+    settings = draft.settings()
+    excludes = settings._replace(workout_choices=tuple(filter(leaves_out, settings.workout_choices))).decider()
 
     def is_needless(choice: WorkoutChoice) -> bool:
-        return _is_within(choice, named) and not choice.overrules and not others(choice.start, choice.duration_s)
+        return days.contains(choice) and not choice.overrules and not excludes(choice.start, choice.duration_s)
 
-    settings = draft.settings()
-    others = settings._replace(workout_choices=tuple(filter(leaves_out, settings.workout_choices))).decider()
     _drop_choices(draft, "included", is_needless)
-    staying = [
-        f"Still excluded on its own: {decision_in_words(entry)}."
-        for entry in draft.entries("excluded")
-        if (_is_within(entry, named) if isinstance(entry, WorkoutChoice) else _holds(named, entry))
-    ]
-    return [*(sentences or [f"Not excluded: {decision_in_words(named)}."]), *at_most(staying)]
-
-
-def lift(draft: Draft, words: str) -> list[str]:
-    """Remove the one entry that `decision_in_words` gives so, and no other that it overlaps."""
-    for key, done in (("excluded", "Included {}."), ("included", "Removed the inclusion of {}.")):
-        if found := [at for at, entry in enumerate(draft.entries(key)) if decision_in_words(entry) == words]:
-            draft.remove_entries(key, found[:1])
-            return [done.format(words)]
-    return [f"Not excluded: {words}."]
 
 
 def _choice_in_words(choice: WorkoutChoice, lifted: WorkoutChoice | None, around: Decision | None) -> str:
@@ -140,15 +155,12 @@ def _is_same(one: WorkoutChoice, other: WorkoutChoice) -> bool:
 
 
 def _says_as_much(saved: WorkoutChoice, new: WorkoutChoice) -> bool:
-    return saved.counts == new.counts and new.note in ("", saved.note) and saved.overrules >= new.overrules
+    return saved.counts == new.counts and new.note in ("", saved.note) and (saved.overrules or not new.overrules)
 
 
-def _is_within(choice: WorkoutChoice, days: ExcludedDays) -> bool:
-    return days.first <= choice.start.date() <= days.last
-
-
-def _holds(outer: ExcludedDays, inner: ExcludedDays) -> bool:
-    return outer.first <= inner.first and inner.last <= outer.last
+def _choices(draft: Draft, key: str) -> dict[int, WorkoutChoice]:
+    """By their position in the file's list."""
+    return {at: entry for at, entry in enumerate(draft.entries(key)) if isinstance(entry, WorkoutChoice)}
 
 
 def _ranges(draft: Draft) -> dict[int, ExcludedDays]:
@@ -157,8 +169,7 @@ def _ranges(draft: Draft) -> dict[int, ExcludedDays]:
 
 
 def _drop_choices(draft: Draft, key: str, is_chosen: Callable[[WorkoutChoice], bool]) -> list[WorkoutChoice]:
-    entries = enumerate(draft.entries(key))
-    dropped = {at: entry for at, entry in entries if isinstance(entry, WorkoutChoice) and is_chosen(entry)}
+    dropped = {at: choice for at, choice in _choices(draft, key).items() if is_chosen(choice)}
     draft.remove_entries(key, dropped)
     return list(dropped.values())
 

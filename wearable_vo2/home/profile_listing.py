@@ -48,7 +48,7 @@ class SavedLine(NamedTuple):
         return f"{self.key} {self.when} {self.value} {which}".rstrip()
 
     def __str__(self) -> str:
-        return " ".join(filter(None, [self.label + ":" * bool(self.text), self.text, self.when]))
+        return " ".join(filter(None, [f"{self.label}:" if self.text else self.label, self.text, self.when]))
 
 
 def saved_lines(settings: Settings, units: Units | None = None) -> list[SavedLine]:
@@ -67,7 +67,8 @@ def saved_lines(settings: Settings, units: Units | None = None) -> list[SavedLin
 
 def value_line(value: ProfileValue, facts: Facts, units: Units) -> SavedLine:
     stated = getattr(facts, value.field)
-    when = f"{_AS_OF if facts.is_latest else 'from' if value.takes_date else 'on'} {facts.day}" if facts.day else ""
+    preposition = "from" if value.takes_date else "on"
+    when = f"{_AS_OF if facts.is_latest else preposition} {facts.day}" if facts.day else ""
     if not value.measure:
         return SavedLine(value.key, facts.day, stated, "", str(stated), when)
     unit = value.measure.unit
@@ -95,14 +96,11 @@ def distance_in_words(distance_m: float, units: Units) -> str:
 def decisions(settings: Settings) -> list[Decision]:
     """Every exclusion, and every workout let in, by day."""
     entries: Sequence[Decision] = (*settings.excluded_days, *settings.workout_choices)
-    return sorted(entries, key=lambda entry: entry[0].isoformat())
+    return sorted(entries, key=lambda each: (each.start if isinstance(each, WorkoutChoice) else each.first).isoformat())
 
 
 def decision_in_words(entry: Decision) -> str:
-    if isinstance(entry, WorkoutChoice):
-        what = workout_in_words(entry.start)
-    else:
-        what = f"{entry.first}" if entry.first == entry.last else f"{entry.first} to {entry.last}"
+    what = workout_in_words(entry.start) if isinstance(entry, WorkoutChoice) else entry.in_words
     return f"{what} ({entry.note})" if entry.note else what
 
 
@@ -120,13 +118,16 @@ def differences(
         return dict.fromkeys([*values, *map(_decision_line, decisions(settings))])
 
     old, new = lines(before), lines(after)
-    went = [f"{verbs[0]} {line}." for line in old if line not in new]
-    return at_most(went) + at_most([f"{verbs[1]} {line}." for line in new if line not in old])
+    removed, saved = verbs
+    went = [f"{removed} {line}." for line in old if line not in new]
+    came = [f"{saved} {line}." for line in new if line not in old]
+    return at_most(went) + at_most(came)
 
 
 def _decision_line(entry: Decision) -> str:
-    kind = "exclusion" if leaves_out(entry) else "overruling" if overrules(entry) else "inclusion"
-    return f"the {kind} of {decision_in_words(entry)}"
+    if leaves_out(entry):
+        return f"the exclusion of {decision_in_words(entry)}"
+    return f"the {'overruling' if overrules(entry) else 'inclusion'} of {decision_in_words(entry)}"
 
 
 def at_most(sentences: list[str]) -> list[str]:
