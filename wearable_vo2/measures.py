@@ -64,13 +64,13 @@ class Measure(NamedTuple):
     def checked(self, value: float, unit: str = "") -> float:
         """The value, if it is possible. The complaint is in the `unit` that it was typed in."""
         if not self.is_possible(value):
-            size = self.size_of(unit) or 1
+            size = self._size_of(unit) or 1
             shown, lowest, highest = (f"{round(each / size, 2):g}" for each in (value, self.lowest, self.highest))
             unit = self.unit if size == 1 else unit
             raise InputError(f"{self.label} of {shown} {unit} is outside {lowest} to {highest} {unit}", "out_of_range")
         return value
 
-    def size_of(self, unit: str) -> float | None:
+    def _size_of(self, unit: str) -> float | None:
         """In this measure's own unit; None for a unit that it is not given in."""
         if not unit or (key := word_key(unit.replace('"', "in"))) == word_key(self.unit):
             return 1.0
@@ -78,7 +78,7 @@ class Measure(NamedTuple):
 
     def unit_in(self, units: Units) -> str:
         """What a bare number means to someone who uses these units, and so what a field should name."""
-        return (units == "imperial" and self.imperial_unit) or self.unit
+        return self.imperial_unit if units == "imperial" and self.imperial_unit else self.unit
 
     def parse(self, text: str, unit: str = "") -> float:
         """Read `72`, `72,5 kg`, `165 pounds`, `1.80`, `5'11"` or a pace of `4:30` as a possible value in `self.unit`.
@@ -86,7 +86,7 @@ class Measure(NamedTuple):
         A bare number is in `unit`, such as that of its column.
         """
         value, unit = self._read(tidy(text).casefold(), unit)
-        if value is None or (size := self.size_of(unit)) is None:
+        if value is None or (size := self._size_of(unit)) is None:
             raise InputError(f"{self.label} must be a number in {self.unit}, not {text!r}", "not_a_number")
         return self.checked(round(value * size, 9), unit)
 
@@ -100,12 +100,17 @@ class Measure(NamedTuple):
         if not re.fullmatch(r"\d+[.,]?\d*|\d+:\d\d", text):
             return text
         number, _ = self._read(text, unit)
-        if number and self.label == HEIGHT.label:  # no two of its units overlap
-            unit = "m" if number < _TALLEST_M else "cm" if self.is_possible(number) else unit
-        if number and self.label == DISTANCE.label and number >= 1000 * self.lowest:
-            unit = "m"
-        if number and unit == "lb" and self.label == WEIGHT.label and self.lowest <= number < _LIGHTEST_ADULT_LB:
-            raise InputError(f'{text} could be either unit; write "{text} lb" or "{text} kg"', "ambiguous_unit")
+        if not number:
+            return f"{text} {unit}"
+        match self.label:
+            case HEIGHT.label if number < _TALLEST_M:  # no two of its units overlap
+                unit = "m"
+            case HEIGHT.label if self.is_possible(number):
+                unit = "cm"
+            case DISTANCE.label if number >= 1000 * self.lowest:
+                unit = "m"
+            case WEIGHT.label if unit == "lb" and self.lowest <= number < _LIGHTEST_ADULT_LB:
+                raise InputError(f'{text} could be either unit; write "{text} lb" or "{text} kg"', "ambiguous_unit")
         return f"{text} {unit}"
 
     def _read(self, typed: str, unit: str) -> tuple[float | None, str]:
@@ -123,7 +128,7 @@ class Measure(NamedTuple):
         number, unit = _number(match[1]), match[2] or unit
         if self.label == HEIGHT.label and not unit and number < _TALLEST_M:
             unit = "m"
-        if re.fullmatch(_THOUSANDS, match[1]) and not self.is_possible(number * (self.size_of(unit) or 1)):
+        if re.fullmatch(_THOUSANDS, match[1]) and not self.is_possible(number * (self._size_of(unit) or 1)):
             number *= 1000
         return number, unit
 
@@ -183,12 +188,12 @@ def one_of(expected: str, spellings: Mapping[Choice, str]) -> Callable[[str], Ch
 
 
 _SEXES: dict[Sex, str] = {"male": "male m man", "female": "female f woman"}
-parse_switch = one_of("must be true or false", {True: "true yes y on 1", False: "false no n off 0"})
 _OTHER_SPORT_WORDS = {
     "running": "runner jog jogging treadmill treadmillrunning tm",
     "walking": "hike hiking",
     "cycling": "cycle cyclist bike biking bicycle ce cycleergometer cycleergometry bicycleergometer",
 }
+parse_switch = one_of("must be true or false", {True: "true yes y on 1", False: "false no n off 0"})
 parse_sport = one_of(
     "sport must be {} or {}".format(", ".join([*SPORTS][:-1]), [*SPORTS][-1]),
     {name: f"{name} {sport.noun} {_OTHER_SPORT_WORDS.get(name, '')}" for name, sport in SPORTS.items()},

@@ -102,13 +102,14 @@ def as_day(day: date | str) -> date:
 
 
 def age_on(day: date, birth_date: date) -> int:
-    return day.year - birth_date.year - ((day.month, day.day) < (birth_date.month, birth_date.day))
+    years = day.year - birth_date.year
+    return years - 1 if (day.month, day.day) < (birth_date.month, birth_date.day) else years
 
 
 def parse_days(text: str) -> tuple[date, date]:
     """Read one day, or a first and a last with `..` or `to` between them."""
-    first, *rest = map(parse_day, re.split(_RANGE_SEPARATOR, text.lower(), maxsplit=1))
-    return ordered_days(first, rest[0] if rest else first)
+    days = [parse_day(part) for part in re.split(_RANGE_SEPARATOR, text.lower(), maxsplit=1)]
+    return ordered_days(days[0], days[-1])
 
 
 def ordered_days(first: date, last: date) -> tuple[date, date]:
@@ -125,7 +126,7 @@ def parse_start(text: str) -> datetime:
     """Read `2025-03-14 07:30` as a ClockTime, and `2025-03-14T07:30:05+01:00` as that instant."""
     if match := re.fullmatch(_DAY_AND_CLOCK, text.strip().lower()):
         day, hours, minutes, half, offset = match.groups("")
-        hour = int(hours) % 12 + 12 * (half == "pm") if half else int(hours)
+        hour = int(hours) % 12 + {"am": 0, "pm": 12}[half] if half else int(hours)
         iso = f"{parse_day(day)}T{hour:02}{minutes}{'Z' if offset.isalpha() else offset}"
         with suppress(ValueError):
             return (datetime if offset else ClockTime).fromisoformat(iso)
@@ -166,12 +167,14 @@ def _possible_days(text: str, day_first: bool | None) -> list[date]:
     match re.findall(r"\d+|[^\W\d]+", re.sub(_DATE_FILLERS, " ", typed)):
         case [digits] if len(digits) == len("yyyymmdd"):
             return _days(digits[:4], digits[4:6], digits[6:])
-        case [year, month, one] if len(year) == 4 and year.isdecimal():
-            return _days(year, month, one)
+        case [year, month, day_of_month] if len(year) == 4 and year.isdecimal():
+            return _days(year, month, day_of_month)
         case [one, other, year]:
             by_day, by_month = _days(year, other, one), _days(year, one, other)
-            if day_first is not None or "." in typed:
-                return (by_month or by_day) if day_first is False else (by_day or by_month)
+            if day_first is False:
+                return by_month or by_day
+            if day_first or "." in typed:
+                return by_day or by_month
             # 25-03-14 may as well be ISO with its century left off.
             by_year = _days(one, other, year) if re.fullmatch(r"\d\d-\d\d-\d\d", typed) else []
             return sorted({*by_day, *by_month, *by_year})

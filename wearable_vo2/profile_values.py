@@ -5,7 +5,7 @@ from datetime import date
 from typing import Any, Literal, NamedTuple
 
 from wearable_vo2.errors import Flag, InputError
-from wearable_vo2.facts import Facts
+from wearable_vo2.facts import Facts, Units
 from wearable_vo2.measures import (
     AGE,
     HEIGHT,
@@ -13,7 +13,6 @@ from wearable_vo2.measures import (
     HR_REST,
     WEIGHT,
     Measure,
-    Units,
     check_heart_rate_limits,
     one_of,
     parse_sex,
@@ -64,6 +63,15 @@ class ProfileValue(NamedTuple):
     def takes_date(self) -> bool:
         return self.kind in ("drifts", "settles")
 
+    @property
+    def in_history(self) -> bool:
+        """Whether it can be saved with a day."""
+        return self.takes_date or self.kind == "grows"
+
+    @property
+    def has_two_units(self) -> bool:
+        return bool(self.measure and self.measure.imperial_unit)
+
     def parse(self, text: str, units: Units = "metric") -> Any:
         return self.reader.parse_in(text, units) if isinstance(self.reader, Measure) else self.reader(text)
 
@@ -103,44 +111,51 @@ def _parse_time_zone(text: str) -> str:
     raise InputError(f"{text!r} is not a time zone; {advice}", "not_a_choice")
 
 
-_parse_units = one_of("must be metric or imperial", {"metric": "metric", "imperial": "imperial"})
+def _switch(key: str, label: str, option_name: str, help: str) -> ProfileValue:
+    return ProfileValue(key, key, label, "preference", parse_switch, help, {"no": "No", "yes": "Yes"}, option_name)
 
-VALUES = {
-    value.key: value
-    for value in (
-        ProfileValue("sex", "sex", "sex", "fixed", parse_sex, choices={"female": "Female", "male": "Male"}),
-        ProfileValue("birth_date", "birth_date", "birth date", "fixed", _parse_birth_date, "Such as 1988-04-14."),
-        ProfileValue("age", "age_years", "age", "grows", AGE, "In place of a birth date."),
-        ProfileValue("height", "height_cm", "height", "fixed", HEIGHT, 'Such as "180 cm" or "5 ft 11".'),
-        ProfileValue("weight", "weight_kg", "weight", "drifts", WEIGHT, 'Such as "72 kg" or "165 lb".'),
-        ProfileValue(
-            "hr_max", "hr_max_bpm", HR_MAX.label, "settles", HR_MAX, "From an all-out effort, not from a formula."
-        ),
-        ProfileValue("hr_rest", "hr_rest_bpm", HR_REST.label, "drifts", HR_REST, "On waking, while still lying down."),
-        ProfileValue(
-            *("time_zone", "time_zone", "time zone", "preference", _parse_time_zone),
-            help="For files that have none, such as London or Europe/Dublin. Otherwise this computer's.",
-        ),
-        ProfileValue(
-            *("units", "units", "units", "preference", _parse_units),
-            help="For what is shown, and for numbers typed with no unit.",
-            choices={"metric": "Metric", "imperial": "Imperial"},
-        ),
-        ProfileValue(
-            *("count_treadmill", "count_treadmill", "count treadmill runs", "preference", parse_switch),
-            help="A treadmill's speed is often wrong, so these are left out unless you say so.",
-            choices={"no": "No", "yes": "Yes"},
-            option_name="treadmill",
-        ),
-        ProfileValue(
-            *("heart_rate_medication", "heart_rate_medication", "heart-rate-lowering medication", "preference"),
-            reader=parse_switch,
-            help="Whether you take something that lowers heart rate, such as a beta blocker.",
-            choices={"no": "No", "yes": "Yes"},
-            option_name="medication",
-        ),
-    )
-}
+
+_DECLARED = (
+    ProfileValue("sex", "sex", "sex", "fixed", parse_sex, choices={"female": "Female", "male": "Male"}),
+    ProfileValue("birth_date", "birth_date", "birth date", "fixed", _parse_birth_date, "Such as 1988-04-14."),
+    ProfileValue("age", "age_years", "age", "grows", AGE, "In place of a birth date."),
+    ProfileValue("height", "height_cm", "height", "fixed", HEIGHT, 'Such as "180 cm" or "5 ft 11".'),
+    ProfileValue("weight", "weight_kg", "weight", "drifts", WEIGHT, 'Such as "72 kg" or "165 lb".'),
+    ProfileValue(
+        "hr_max", "hr_max_bpm", HR_MAX.label, "settles", HR_MAX, "From an all-out effort, not from a formula."
+    ),
+    ProfileValue("hr_rest", "hr_rest_bpm", HR_REST.label, "drifts", HR_REST, "On waking, while still lying down."),
+    ProfileValue(
+        key="time_zone",
+        field="time_zone",
+        label="time zone",
+        kind="preference",
+        reader=_parse_time_zone,
+        help="For files that have none, such as London or Europe/Dublin. Otherwise this computer's.",
+    ),
+    ProfileValue(
+        key="units",
+        field="units",
+        label="units",
+        kind="preference",
+        reader=one_of("must be metric or imperial", {"metric": "metric", "imperial": "imperial"}),
+        help="For what is shown, and for numbers typed with no unit.",
+        choices={"metric": "Metric", "imperial": "Imperial"},
+    ),
+    _switch(
+        key="count_treadmill",
+        label="count treadmill runs",
+        option_name="treadmill",
+        help="A treadmill's speed is often wrong, so these are left out unless you say so.",
+    ),
+    _switch(
+        key="heart_rate_medication",
+        label="heart-rate-lowering medication",
+        option_name="medication",
+        help="Whether you take something that lowers heart rate, such as a beta blocker.",
+    ),
+)
+VALUES = {value.key: value for value in _DECLARED}
 FACTS = {value.field: value for value in VALUES.values() if value.kind != "preference"}
 FACT_MEASURES = {field: value.measure for field, value in FACTS.items() if value.measure}
 
@@ -148,7 +163,8 @@ FACT_MEASURES = {field: value.measure for field, value in FACTS.items() if value
 def parse_fields(typed: Mapping[str, str], parsers: Parsers, required: Sequence[str] = ()) -> dict[str, Any]:
     """Read every field that is not blank, and report all the faulty ones together."""
     given = {key: text.strip() for key, text in typed.items() if text.strip()}
-    values, problems = {}, {key: Flag("a value is needed", "missing") for key in required if key not in given}
+    problems = {key: Flag("a value is needed", "missing") for key in required if key not in given}
+    values = {}
     for key, text in given.items():
         try:
             values[key] = parsers[key](text)

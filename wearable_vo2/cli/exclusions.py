@@ -60,7 +60,7 @@ def exclude_command(
     from wearable_vo2.report.profile_list import write_exclusions
 
     if words or any(chosen):
-        _choose(words, chosen, among, home_folder(home), counts=False, reason=reason)
+        _choose(words, chosen, among, home, counts=False, reason=reason)
     elif reason:
         raise click.UsageError("--note needs a workout, a date or a filter to go with.")
     else:
@@ -78,57 +78,58 @@ def include_command(words: tuple[str, ...], chosen: "SessionFilter", among: tupl
     WHAT and the filters are as for `exclude`, and may name only a part of what was excluded. A filter overrules
     rejections only if it has a --verdict.
     """
-    from wearable_vo2.home.folder import home_folder
-
     if not (words or any(chosen)):
         raise click.UsageError("Name a workout or a date, or give a filter.")
-    _choose(words, chosen, among, home_folder(home), counts=True)
+    _choose(words, chosen, among, home, counts=True)
 
 
 def _choose(
     words: tuple[str, ...],
     chosen: "SessionFilter",
     among: tuple[str, ...],
-    home: Path,
+    home: Path | None,
     *,
     counts: bool,
     reason: str = "",
 ) -> None:
     from wearable_vo2.editing import choose, choose_all, confirmed_edit
     from wearable_vo2.home.exclusions import exclude_days, include_days
+    from wearable_vo2.home.folder import home_folder
     from wearable_vo2.home.profile_file import load_settings
     from wearable_vo2.naming import NamedDays, NamedWorkout, named_by
 
-    if any(chosen) and (strays := [path for path in words if not Path(path).exists()]):
+    folder, has_filter = home_folder(home), any(chosen)
+    if has_filter and (strays := [path for path in words if not Path(path).exists()]):
         raise click.UsageError(f"{strays[0]} is no file or folder. With a filter, give days as --date.")
-    settings, own = load_settings(home), Workouts((*among, *words) if any(chosen) else among, home)
+    settings = load_settings(folder)
+    own = Workouts((*among, *words) if has_filter else among, folder)
 
     @cache
     def sessions(*paths: str) -> Sequence["Session"]:
-        analysis = (Workouts(paths, home) if paths else own).analysis_with(settings)
+        analysis = (Workouts(paths, folder) if paths else own).analysis_with(settings)
         return analysis.sessions if analysis else []
 
-    if any(chosen) and not sessions():
+    if has_filter and not sessions():
         raise click.UsageError("No workouts are synced, so name the folder or export that the filter should look in.")
-    named = [] if any(chosen) else named_by(words, sessions)
+    named = [] if has_filter else named_by(words, sessions)
     workouts = [each for each in named if isinstance(each, NamedWorkout)]
     notes = [
-        f"No workout starts at {start:%Y-%m-%d %H:%M}. The nearest is {nearest:%Y-%m-%d %H:%M}."
-        for start, _, nearest, *_ in workouts
-        if nearest
+        f"No workout starts at {each.start:%Y-%m-%d %H:%M}. The nearest is {each.nearest_synced:%Y-%m-%d %H:%M}."
+        for each in workouts
+        if each.nearest_synced
     ]
-    if not (counts or sessions()) and any(each.session and not each.session.duplicate_of for each in workouts):
+    if not (counts or sessions()) and any(each.session and not each.is_copy for each in workouts):
         notes.append("Its copies in other folders are left out too. With --among FOLDER, a mere copy is told apart.")
 
     def change(draft: "Draft") -> list[str]:
-        if any(chosen):
+        if has_filter:
             return choose_all(draft, sessions(), chosen, counts=counts, note=reason)
         said = []
         for days in (each for each in named if isinstance(each, NamedDays)):
             said += include_days(draft, *days) if counts else exclude_days(draft, *days, reason)
         return said + choose(draft, workouts, counts=counts, note=reason)
 
-    said, effects = confirmed_edit(home, change, own.analysis_with)
+    said, effects = confirmed_edit(folder, change, own.analysis_with)
     for sentence in said:
         click.echo(printable(sentence))
     for sentence in (*notes, *effects):

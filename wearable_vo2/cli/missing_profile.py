@@ -41,7 +41,8 @@ def with_missing_asked(analysis: "Analysis") -> "Analysis":
     while analysis.is_blocked:  # weight comes last, so a runner who also rides is never asked for it
         value, units = VALUES[analysis.missing[0]], analysis.settings.units
         answers = value.measure.unit_in(units) if value.measure else " or ".join(value.choices)
-        question = f"{value.label.capitalize()}{' at the last workout' * (value.kind == 'grows')} ({answers})"
+        when = " at the last workout" if value.kind == "grows" else ""
+        question = f"{value.label.capitalize()}{when} ({answers})"
         answer = click.prompt(question, type=Parsed(value.key, partial(value.parse, units=units)), err=True)
         analysis = analysis.revised(**{value.field: answer})
     return analysis

@@ -82,7 +82,7 @@ def profile_options(command: Command) -> Command:
         command(*arguments, values=values, **options)
 
     for field, value in reversed(FACTS.items()):
-        value_option(value, field, "At the last workout." * (value.kind == "grows"))(with_values)
+        value_option(value, field, "At the last workout." if value.kind == "grows" else "")(with_values)
     return with_values
 
 
@@ -100,7 +100,7 @@ def in_the_exports_units(analysis: "Analysis") -> "Analysis":
 
 def _units_of(typed: Mapping[str, str]) -> Units:
     """Those that the profile sets, which is read only if a number could be in either."""
-    if not any((measure := FACTS[field].measure) and measure.imperial_unit for field in typed):
+    if not any(FACTS[field].has_two_units for field in typed):
         return "metric"
     from wearable_vo2.home.folder import home_folder
     from wearable_vo2.home.profile_file import load_settings

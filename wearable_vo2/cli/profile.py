@@ -25,7 +25,7 @@ _WITHOUT_A_DATE = {
 }
 
 
-class _Edit(NamedTuple):
+class _Changes(NamedTuple):
     """The options that change the profile, as typed."""
 
     values: Mapping[str, str]
@@ -110,7 +110,7 @@ def profile_command(
 
     folder = home_folder(home)
     values = {key: str(typed) for key in VALUES if (typed := options.pop(key)) is not None}
-    edit, workouts = _Edit(values, **options), Workouts(paths, folder)
+    edit, workouts = _Changes(values, **options), Workouts(paths, folder)
     _check_usage(edit, paths, step)
     said = _change(edit, step, folder, workouts) if step or any(edit) else []
     for sentence in said:
@@ -128,7 +128,7 @@ def profile_command(
     write_profile(settings, profile_path(folder), analysis, output_format, sys.stdout)
 
 
-def _check_usage(edit: _Edit, paths: tuple[str, ...], step: "Step | None") -> None:
+def _check_usage(edit: _Changes, paths: tuple[str, ...], step: "Step | None") -> None:
     """Refuse options that would otherwise be ignored, and `--weight 165 lb`, whose unit would pass for a PATH."""
     dated = [key for key, value in VALUES.items() if value.takes_date]
     has_entry = edit.lab_test or edit.race or edit.sensor_change is not None or edit.removals
@@ -147,7 +147,7 @@ def _check_usage(edit: _Edit, paths: tuple[str, ...], step: "Step | None") -> No
         raise click.UsageError(f'{strays[0]} is no file or folder. Put a value with a space in quotes: "165 lb".')
 
 
-def _change(edit: _Edit, step: "Step | None", home: Path, workouts: Workouts) -> list[str]:
+def _change(edit: _Changes, step: "Step | None", home: Path, workouts: Workouts) -> list[str]:
     from wearable_vo2.editing import confirmed_edit, confirmed_step
 
     if step:
@@ -155,16 +155,17 @@ def _change(edit: _Edit, step: "Step | None", home: Path, workouts: Workouts) ->
     try:
         said, effects = confirmed_edit(home, partial(_apply, edit), workouts.analysis_with)
     except FieldError as error:
-        options = (
-            _OPTIONS | {key: f"--remove {key}" for key in edit.removals} | ({"distance": "--race"} if edit.race else {})
-        )
+        options = _OPTIONS | {key: f"--remove {key}" for key in edit.removals}
+        if edit.race:
+            options["distance"] = "--race"
         causes = (f"{options.get(key, '--' + key)}: {cause}" for key, cause in error.problems.items())
         raise click.UsageError(f"{'; '.join(causes)} (nothing was saved)") from None
-    lost = any(sentence.startswith("Removed") for sentence in said)
-    return [*said, *effects, *["`wearable-vo2 profile --undo` takes this back."] * lost]
+    if any(sentence.startswith("Removed") for sentence in said):
+        effects.append("`wearable-vo2 profile --undo` takes this back.")
+    return [*said, *effects]
 
 
-def _apply(edit: _Edit, draft: "Draft") -> list[str] | None:
+def _apply(edit: _Changes, draft: "Draft") -> list[str] | None:
     from wearable_vo2.home.profile_edits import add_lab_test, add_race, add_sensor_change, remove, set_values
 
     for key in edit.removals:
@@ -173,10 +174,12 @@ def _apply(edit: _Edit, draft: "Draft") -> list[str] | None:
     if edit.lab_test:
         add_lab_test(draft, {"date": edit.day, "sport": edit.sport, "vo2max": edit.lab_test})
     if edit.race:
-        add_race(draft, {"date": edit.day, "distance": edit.race[0], "time": edit.race[1]})
+        distance, time = edit.race
+        add_race(draft, {"date": edit.day, "distance": distance, "time": time})
     if edit.sensor_change is not None:
         add_sensor_change(draft, {"date": edit.day, "note": edit.sensor_change})
     if edit.removals and draft.settings() == draft.saved:
         which = " ".join(filter(None, [edit.sport, edit.distance, " or ".join(edit.removals).replace("_", " ")]))
-        return [f"Nothing to change: no {which} is saved{f' for {edit.day}' * bool(edit.day)}."]
+        when = f" for {edit.day}" if edit.day else ""
+        return [f"Nothing to change: no {which} is saved{when}."]
     return None

@@ -15,7 +15,6 @@ from tomlkit.items import AoT
 from wearable_vo2.errors import InputError
 from wearable_vo2.facts import Units
 from wearable_vo2.home.profile_file import (
-    LISTS,
     VERSION,
     check_length,
     made_plain,
@@ -23,9 +22,9 @@ from wearable_vo2.home.profile_file import (
     profile_path,
     read_profile,
     settings_from,
-    spelling_in,
     version_of,
 )
+from wearable_vo2.home.profile_tables import LISTS, spelling_in
 from wearable_vo2.profile_values import VALUES
 from wearable_vo2.saving import SaveError, locked, remove_drafts, write_atomically
 from wearable_vo2.settings import Settings
@@ -45,20 +44,21 @@ class Draft:
         self.last_day = date.max  # that of the latest result, where the workouts are at hand
         self._original = text
         self._document: Any = tomlkit.parse(text)
-        self._parsed = (text, saved)
+        self._last_read = text, saved
         if saved.units == "imperial" or version_of(self._document) == 1:
             self.make_plain()
 
     def settings(self) -> Settings:
-        if (text := self.text()) != self._parsed[0]:
-            self._parsed = (text, settings_from(text))
-        return self._parsed[1]
+        text, settings = self._last_read
+        if (now := self.text()) != text:
+            settings = settings_from(now)
+            self._last_read = now, settings
+        return settings
 
     def make_plain(self) -> None:
         """So that nothing changes its meaning with the units, or with the file's version."""
         version = version_of(self._document)
-        lists = (self._document.get(spelling_in(self._document, key)) or [] for key in ("history", "races"))
-        for table in (self._document, *(entry for entries in lists for entry in entries)):
+        for table in (self._document, *self._tables("history"), *self._tables("races")):
             for key, value in made_plain(table.unwrap(), self.saved.units, version).items():
                 if value != table.get(key):
                     table[key] = value
@@ -80,7 +80,7 @@ class Draft:
 
     def entries(self, key: str) -> list[Any]:
         """What each entry of a list stands for, in the file's order."""
-        return [LISTS[key](entry.unwrap()) for entry in self._document.get(spelling_in(self._document, key)) or []]
+        return [LISTS[key](entry.unwrap()) for entry in self._tables(key)]
 
     def add_entry(self, key: str, entry: Mapping[str, object]) -> None:
         fields = {name: _item(value) for name, value in entry.items() if value != ""}
@@ -107,7 +107,11 @@ class Draft:
             if not isinstance(entries, AoT):
                 entries.multiline(bool(entries))
 
+    def _tables(self, key: str) -> Any:
+        return self._document.get(spelling_in(self._document, key)) or []
+
     def _list(self, key: str) -> Any:
+        """Ready to be changed: present, and with one entry a line."""
         written = spelling_in(self._document, key)
         if self._document.get(written, "") == "":
             self._document[written] = []
@@ -152,7 +156,8 @@ def take_step(home: Path, step: Step, only_from: str = "") -> tuple[Settings | N
             raise InputError("the profile has changed since that was shown, so nothing was done", "stale")
         if not (versions := _versions(home, step)):
             raise InputError(f"there is no change of the profile to {step}", "nothing_to_undo")
-        now, restored, before = _current(path), _current(versions[-1]), None
+        now, restored = _current(path), _current(versions[-1])
+        before = None
         with suppress(InputError):  # this may be the way out of a bad hand edit
             before = parse_profile(now, path)
         after = parse_profile(restored, versions[-1])
@@ -181,9 +186,8 @@ def _template() -> str:
             comment = ". ".join(filter(None, [choices, value.help]))
             unset = "false" if value.is_switch else '""'
             lines.append(f"{key} = {unset}  # {comment}")
-    return Template(Path(__file__).with_name("profile_template.toml").read_text("utf-8")).substitute(
-        values="\n".join(lines)
-    )
+    template = Template(Path(__file__).with_name("profile_template.toml").read_text("utf-8"))
+    return template.substitute(values="\n".join(lines))
 
 
 def _versions(home: Path, step: Step) -> list[Path]:

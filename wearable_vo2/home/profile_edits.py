@@ -10,7 +10,8 @@ from typing import Any
 
 from wearable_vo2.facts import Facts
 from wearable_vo2.home.profile_draft import Draft
-from wearable_vo2.home.profile_file import (
+from wearable_vo2.home.profile_listing import RESULT_LISTS, differences, line_of, value_line
+from wearable_vo2.home.profile_tables import (
     PARSERS,
     known_key,
     read_lab_test,
@@ -18,7 +19,6 @@ from wearable_vo2.home.profile_file import (
     read_sensor_change,
     units_spelt_out,
 )
-from wearable_vo2.home.profile_listing import RESULT_LISTS, differences, line_of, value_line
 from wearable_vo2.measures import parse_distance_m, parse_sport
 from wearable_vo2.moments import age_on, duration_in_words, parse_past_day
 from wearable_vo2.profile_values import FACTS, VALUES, FieldError, ProfileValue, parse_fields
@@ -45,15 +45,16 @@ def set_values(draft: Draft, typed: Mapping[str, str]) -> None:
     stated = parse_fields(typed, {**PARSERS, "date": _parse_since})
     if "birth_date" in stated:
         _remove_value(draft, VALUES["age"])
-    for key in filter(stated.__contains__, VALUES):
-        value = VALUES[key]
-        written = typed[key] if value.measure and value.measure.imperial_unit else _plain(stated[key])
+    for key, value in VALUES.items():
+        if key not in stated:
+            continue
+        written = typed[key] if value.has_two_units else _plain(stated[key])
         if value.kind == "grows":
             _set_age(draft, _plain(stated[key]))
-        elif not value.takes_date:
-            draft.set(key, written)
-        else:
+        elif value.takes_date:
             _set_in_time(draft, value, stated, written)
+        else:
+            draft.set(key, written)
     if "hr_rest" in stated and "hr_max" not in stated:
         _blame_resting_heart_rate(draft)
 
@@ -62,7 +63,7 @@ def add_lab_test(draft: Draft, typed: Mapping[str, str]) -> None:
     """Save a `vo2max` with its `date` and `sport`. It corrects any result for the same day and sport."""
     test = read_lab_test(typed)
     entry = {"date": test.day, "sport": test.sport, "vo2max": _plain(test.vo2max)}
-    _put(draft, "lab_tests", entry, lambda other: other[:2] == test[:2])
+    _put(draft, "lab_tests", entry, lambda other: (other.day, other.sport) == (test.day, test.sport))
 
 
 def add_race(draft: Draft, typed: Mapping[str, str]) -> None:
@@ -96,16 +97,12 @@ def remove(draft: Draft, key: str, day: str = "", sport: str = "", distance: str
         )
 
     if key in VALUES:
-        _remove_value(draft, VALUES[key], is_named if VALUES[key].kind in ("grows", "drifts", "settles") else None)
+        _remove_value(draft, VALUES[key], is_named if VALUES[key].in_history else None)
         return
     named = {at: entry for at, entry in enumerate(draft.entries(RESULT_LISTS[key])) if is_named(entry)}
     texts = sorted({line_of(entry, draft.units).text for entry in named.values()})
-    if (
-        day
-        and len(texts) > 1
-        and not (sport or distance)
-        and (which := {"race": "distance", "lab_test": "sport"}.get(key))
-    ):
+    which = {"race": "distance", "lab_test": "sport"}.get(key)
+    if which and day and len(texts) > 1 and not (sport or distance):
         raise FieldError({which: f"say which of that day's: {' or '.join(texts)}"}, "ambiguous")
     draft.remove_entries(RESULT_LISTS[key], named)
 
@@ -117,10 +114,8 @@ def remove_line(draft: Draft, identity: str) -> None:
         value = VALUES[key]
         _remove_value(draft, value, lambda facts: value_line(value, facts, draft.units).identity == identity)
     elif key in RESULT_LISTS:
-        entries = enumerate(draft.entries(RESULT_LISTS[key]))
-        draft.remove_entries(
-            RESULT_LISTS[key], [at for at, entry in entries if line_of(entry, draft.units).identity == identity]
-        )
+        lines = [line_of(entry, draft.units) for entry in draft.entries(RESULT_LISTS[key])]
+        draft.remove_entries(RESULT_LISTS[key], [at for at, line in enumerate(lines) if line.identity == identity])
 
 
 def changes_in_words(draft: Draft) -> list[str]:
@@ -161,7 +156,8 @@ def _set_in_time(draft: Draft, value: ProfileValue, stated: Mapping[str, Any], w
     elif value.kind == "drifts":
         _set_latest(draft, value, stated[value.key], written)
     elif begun := [(facts.day, at) for at, facts in history.items() if facts.day and facts.day <= draft.last_day]:
-        draft.change_entry("history", max(begun)[1], {value.key: written})
+        _, in_force = max(begun)
+        draft.change_entry("history", in_force, {value.key: written})
     else:
         draft.set(value.key, written)
 
@@ -177,6 +173,7 @@ def _set_dated(draft: Draft, value: ProfileValue, day: date, written: object) ->
 
 
 def _set_latest(draft: Draft, value: ProfileValue, number: float, written: object) -> None:
+    """It corrects one that was saved with no date today, or a slip of the last days."""
     today = date.today()
     position, last = max(_history(draft, value).items(), default=(0, Facts()))
     if last.day and last.is_latest:
@@ -220,10 +217,11 @@ def _remove_value(draft: Draft, value: ProfileValue, is_named: Callable[[Facts],
     if draft.has(value.key) and (is_named is None or (undated and is_named(undated))):
         draft.set(value.key, "")
     emptied = []
-    for position, facts in _history(draft, value).items() if value.field in FACTS else ():
-        if is_named is None or is_named(facts):
-            if sum(getattr(facts, field) is not None for field in FACTS) > 1:
-                draft.change_entry("history", position, {value.key: None})
-            else:
-                emptied.append(position)
+    for position, facts in _history(draft, value).items() if value.in_history else ():
+        if is_named and not is_named(facts):
+            continue
+        if any(getattr(facts, field) is not None for field in FACTS if field != value.field):
+            draft.change_entry("history", position, {value.key: None})
+        else:
+            emptied.append(position)
     draft.remove_entries("history", emptied)

@@ -19,20 +19,19 @@ def infer_hr_max(
 
     def is_default(day: int, bpm: float) -> bool:
         """Watches start out with 220 minus age, which says nothing about this athlete."""
-        return (
-            age_years is not None
-            and abs(220 - age_years + (today - day) / DAYS_PER_YEAR - bpm) < rules.default_setting_bpm
-        )
+        if age_years is None:
+            return False
+        return abs(220 - age_years + (today - day) / DAYS_PER_YEAR - bpm) < rules.default_setting_bpm
 
     def aged(dated: Readings) -> list[float]:
         """What each value comes to today, highest first."""
-        return sorted(
-            (bpm + assumed.hr_max_per_year * (today - day) / DAYS_PER_YEAR for day, bpm in dated), reverse=True
-        )
+        today_bpm = (bpm + assumed.hr_max_per_year * (today - day) / DAYS_PER_YEAR for day, bpm in dated)
+        return sorted(today_bpm, reverse=True)
 
     for_age_bpm = assumed.hr_max_bpm(age_years)
     highest_bpm = for_age_bpm + rules.furthest_setting_sds * assumed.hr_max_sd_bpm
-    if chosen := [bpm for bpm in aged([each for each in settings_bpm if not is_default(*each)]) if bpm < highest_bpm]:
+    own_settings = [(day, bpm) for day, bpm in settings_bpm if not is_default(day, bpm)]
+    if chosen := [bpm for bpm in aged(own_settings) if bpm < highest_bpm]:
         bpm, origin, detail = chosen[len(chosen) // 2], Origin.FILES, ""
     else:
         bpm, origin = for_age_bpm, Origin.ASSUMED

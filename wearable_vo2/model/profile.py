@@ -1,12 +1,9 @@
 """Which values to use: options win over the saved profile, which wins over plausible values in the files."""
 
 from bisect import bisect_left, bisect_right
-from collections import Counter
 from collections.abc import Sequence
 from datetime import date
 from typing import NamedTuple
-
-import numpy as np
 
 from wearable_vo2.athlete import DAYS_PER_YEAR, History, Profile
 from wearable_vo2.facts import Facts, Origin, Sex
@@ -35,6 +32,18 @@ class _Saved(NamedTuple):
     reaches_back: bool
 
 
+class _Calendar(NamedTuple):
+    """Day ordinals."""
+
+    first: int  # of the first workout
+    today: int  # of the last
+    results: Sequence[int]  # of the workouts up to the latest result
+    until: int  # what was saved later does not exist
+
+    def results_by(self, day: int) -> int:
+        return bisect_right(self.results, day)
+
+
 def resolve_profile(
     said: Statements,
     peak_hrs_bpm: Readings,
@@ -51,6 +60,7 @@ def resolve_profile(
     ordinals = [day.toordinal() for day in days]
     today, rules = ordinals[-1], method.body
     result_days = ordinals[: bisect_right(days, latest)] if latest else ordinals
+    calendar = _Calendar(ordinals[0], today, result_days, (until or date.max).toordinal())
     sex, sex_origin = _sex(said)
     age = _age(said, today)
 
@@ -59,64 +69,32 @@ def resolve_profile(
         dated = until and readings([fact for fact in said.files if fact.day], name, FACT_MEASURES[name], today)
         return dated or readings(said.files, name, FACT_MEASURES[name], today)
 
-    def stated(name: str, fallback: History | None, *, long_run: bool = False) -> History | None:
-        """The long run leaves out dated values, or they would change the days before them."""
-        if value := getattr(said.options, name):
-            return History((today,), (value,), Origin.OPTION)
-        saved = [
-            _Saved((fact.day or date.min).toordinal(), value, bool(fact.is_latest), bool(fact.reaches_back))
-            for fact in said.saved
-            if (value := getattr(fact, name))
-        ]
-        past = None if fallback else _first_answer(saved, result_days)
-        saved = [each for each in saved if not until or each.day <= until.toordinal()]
-        if long_run:
-            timeless = [each for each in saved if each.is_latest or each.day <= ordinals[0]]
-            saved = timeless or (saved[:1] if name == "weight_kg" and not fallback else [])  # a ride needs some weight
-        return _history(saved, result_days, today, fallback or past)
-
     inferred_hr_max = infer_hr_max(in_files("hr_max_bpm"), peak_hrs_bpm, age, today, method)
-    hr_max = stated("hr_max_bpm", inferred_hr_max) or inferred_hr_max
+    hr_max = _stated(said, "hr_max_bpm", calendar, inferred_hr_max) or inferred_hr_max
     weights = _smoothed(in_files("weight_kg"), rules.weight_smoothing_days)
     hr_rests = _smoothed(in_files("hr_rest_bpm"), rules.hr_rest_smoothing_days)
     assumed_hr_rest = History((today,), (method.level.assumed.hr_rest_bpm,), Origin.ASSUMED)
-    hr_rest = stated("hr_rest_bpm", hr_rests)
-    long_run_hr_rest = stated("hr_rest_bpm", hr_rests, long_run=True) or assumed_hr_rest
-    reserve_hr_rest_bpm = float(np.sort(long_run_hr_rest.over(ordinals))[len(days) // 2])
+    hr_rest = _stated(said, "hr_rest_bpm", calendar, hr_rests)
+    long_run_hr_rest = _stated(said, "hr_rest_bpm", calendar, hr_rests, long_run=True) or assumed_hr_rest
+    reserve_hr_rest_bpm = _middle_one(long_run_hr_rest.over(ordinals).tolist())
     check_heart_rate_limits(reserve_hr_rest_bpm, min(hr_max.values))
     return Profile(
         sex=sex,
         sex_origin=sex_origin,
         age_years=age,
-        weight_kg=stated("weight_kg", weights),
-        height_cm=stated("height_cm", None) or _middle(in_files("height_cm")),
+        weight_kg=_stated(said, "weight_kg", calendar, weights),
+        height_cm=_stated(said, "height_cm", calendar, None) or _constant(in_files("height_cm")),
         hr_max_bpm=hr_max,
         hr_rest_bpm=hr_rest if hr_rest and hr_rest.known_from <= today else assumed_hr_rest,
         reserve_hr_rest_bpm=reserve_hr_rest_bpm,
-        long_run_weight_kg=stated("weight_kg", weights, long_run=True),
+        long_run_weight_kg=_stated(said, "weight_kg", calendar, weights, long_run=True),
     )
 
 
 def readings(facts: Sequence[Facts], name: str, measure: Measure, today: int) -> Readings:
     """The possible values of one quantity, by day. An undated one is taken as today's."""
-    field = Facts._fields.index(name)
-    dated = ((fact.day.toordinal() if fact.day else today, getattr(fact, name)) for fact in facts if fact[field])
-    return sorted({(day, value) for day, value in dated if measure.lowest <= value <= measure.highest})
-
-
-def commonest_sex(facts: Sequence[Facts]) -> Sex | None:
-    counts = Counter(fact.sex for fact in facts if fact.sex)
-    return max(sorted(counts), key=counts.__getitem__, default=None)
-
-
-def age_from(facts: Sequence[Facts], today: int) -> float | None:
-    """Today's age by the middle one of the birth dates given, or else of the ages."""
-    born = [fact.birth_date.toordinal() for fact in facts if fact.birth_date]
-    ages = [(today - day) / DAYS_PER_YEAR for day in born]
-    ages = [age for age in ages if AGE.is_possible(age)] or [
-        age + (today - day) / DAYS_PER_YEAR for day, age in readings(facts, "age_years", AGE, today)
-    ]
-    return sorted(ages)[len(ages) // 2] if ages else None
+    dated = ((fact.day, value) for fact in facts if (value := getattr(fact, name)))
+    return sorted({(day.toordinal() if day else today, value) for day, value in dated if measure.is_possible(value)})
 
 
 def _by_rank(said: Statements) -> list[tuple[Origin, Sequence[Facts]]]:
@@ -124,43 +102,70 @@ def _by_rank(said: Statements) -> list[tuple[Origin, Sequence[Facts]]]:
 
 
 def _sex(said: Statements) -> tuple[Sex | None, Origin | None]:
-    return next(((sex, origin) for origin, facts in _by_rank(said) if (sex := commonest_sex(facts))), (None, None))
+    """The commonest."""
+    for origin, facts in _by_rank(said):
+        if sexes := [fact.sex for fact in facts if fact.sex]:
+            return max(sorted(set(sexes)), key=sexes.count), origin
+    return None, None
 
 
 def _age(said: Statements, today: int) -> History | None:
+    """By the middle one of the birth dates given, or else of the ages."""
     for origin, facts in _by_rank(said):
-        if age_years := age_from(facts, today):
-            return History((today,), (age_years,), origin, change_per_year=1)
+        by_birth = [(today - fact.birth_date.toordinal()) / DAYS_PER_YEAR for fact in facts if fact.birth_date]
+        ages = list(filter(AGE.is_possible, by_birth))
+        ages = ages or [age + (today - day) / DAYS_PER_YEAR for day, age in readings(facts, "age_years", AGE, today)]
+        if ages:
+            return History((today,), (_middle_one(ages),), origin, change_per_year=1)
     return None
 
 
-def _start(saved: Sequence[_Saved], position: int, result_days: Sequence[int]) -> int:
-    """A value with no date holds from the last result before it was saved, unless a date given since covers that."""
-    day, _, is_latest, _ = saved[position]
-    if not (is_latest and (results := bisect_right(result_days, day))):
-        return day
-    last_result = result_days[results - 1]
-    return day if any(not later.is_latest and later.day <= last_result for later in saved[position:]) else last_result
+def _stated(
+    said: Statements, name: str, calendar: _Calendar, fallback: History | None, *, long_run: bool = False
+) -> History | None:
+    """The athlete's own word, over the `fallback`. The long run leaves out dated values, lest they reach back."""
+    if value := getattr(said.options, name):
+        return History((calendar.today,), (value,), Origin.OPTION)
+    saved = [
+        _Saved((fact.day or date.min).toordinal(), value, bool(fact.is_latest), bool(fact.reaches_back))
+        for fact in said.saved
+        if (value := getattr(fact, name))
+    ]
+    before = fallback or _first_answer(saved, calendar)
+    saved = [each for each in saved if each.day <= calendar.until]
+    if long_run:
+        timeless = [each for each in saved if each.is_latest or each.day <= calendar.first]
+        saved = timeless or (saved[:1] if name == "weight_kg" and not fallback else [])  # a ride needs some weight
+    return _history(saved, calendar, before)
 
 
-def _first_answer(saved: Sequence[_Saved], result_days: Sequence[int]) -> History | None:
+def _start(saved: _Saved, since: Sequence[_Saved], calendar: _Calendar) -> int:
+    """A value with no date holds from the last result before it was saved, unless a date given `since` covers that."""
+    if not (saved.is_latest and (results := calendar.results_by(saved.day))):
+        return saved.day
+    last_result = calendar.results[results - 1]
+    return saved.day if any(not later.is_latest and later.day <= last_result for later in since) else last_result
+
+
+def _first_answer(saved: Sequence[_Saved], calendar: _Calendar) -> History | None:
     """A first value with no date holds for the whole past. Another that follows before any new result corrects it."""
     if not saved or not (saved[0].is_latest or saved[0].reaches_back):
         return None
     answer = saved[0]
-    for later in saved[1:] if answer.is_latest else ():
-        if not later.is_latest or bisect_right(result_days, later.day) != bisect_right(result_days, answer.day):
+    for later in saved[1:]:
+        is_prompt = calendar.results_by(later.day) == calendar.results_by(answer.day)
+        if not (answer.is_latest and later.is_latest and is_prompt):
             break
         answer = later
     return History((_ALWAYS,), (answer.value,), Origin.SAVED)
 
 
-def _history(saved: Sequence[_Saved], result_days: Sequence[int], today: int, before: History | None) -> History | None:
+def _history(saved: Sequence[_Saved], calendar: _Calendar, before: History | None) -> History | None:
     """Each saved value from its start, a later word over an earlier one, and what held `before` them until then."""
     by_day: dict[int, float] = {}
     for position, each in enumerate(saved):
-        by_day[_start(saved, position, result_days)] = by_day[each.day] = each.value
-    if not by_day or (before and min(by_day) > today):
+        by_day[_start(each, saved[position + 1 :], calendar)] = by_day[each.day] = each.value
+    if not by_day or (before and min(by_day) > calendar.today):
         return before
     first, detail, known_from = min(by_day), "", 0
     if first != _ALWAYS and before:
@@ -185,7 +190,13 @@ def _smoothed(dated: Readings, window_days: int) -> History | None:
     return History(tuple(by_day), tuple(by_day.values()), Origin.FILES)
 
 
-def _middle(dated: Readings) -> History | None:
+def _constant(dated: Readings) -> History | None:
     if not dated:
         return None
-    return History((dated[-1][0],), (sorted(value for _, value in dated)[len(dated) // 2],), Origin.FILES)
+    days, values = zip(*dated, strict=True)
+    return History(days[-1:], (_middle_one(values),), Origin.FILES)
+
+
+def _middle_one(values: Sequence[float]) -> float:
+    """Unlike a median, always a value that was really given."""
+    return sorted(values)[len(values) // 2]

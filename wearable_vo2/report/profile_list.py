@@ -57,13 +57,11 @@ def _values_in_use(analysis: "Analysis") -> dict[str, Row]:
     # This brings numpy, which a profile with no workouts never needs.
     from wearable_vo2.report.results import origin_in_words, profile_lines, value_in_words
 
-    return {
-        line.label: (
-            *("in use", FACTS[line.name].key, analysis.last_day, line.value, line.unit),
-            *(value_in_words(line, analysis), origin_in_words(line)),
-        )
-        for line in profile_lines(analysis)
-    }
+    rows: dict[str, Row] = {}
+    for line in profile_lines(analysis):
+        text, origin = value_in_words(line, analysis), origin_in_words(line)
+        rows[line.label] = ("in use", FACTS[line.name].key, analysis.last_day, line.value, line.unit, text, origin)
+    return rows
 
 
 def _status(entry: Decision) -> str:

@@ -11,11 +11,12 @@ from wearable_vo2.editing import Edit, confirmed_step
 from wearable_vo2.errors import InputError
 from wearable_vo2.home import exclusions, profile_edits
 from wearable_vo2.home.profile_draft import Draft, Step, revision, settings_after
-from wearable_vo2.home.profile_file import LAB_TEST, RACE, SENSOR_CHANGE, load_settings, units_spelt_out
+from wearable_vo2.home.profile_file import load_settings
 from wearable_vo2.home.profile_listing import decision_in_words, decisions, differences, saved_lines
+from wearable_vo2.home.profile_tables import LAB_TEST, RACE, SENSOR_CHANGE, units_spelt_out
 from wearable_vo2.measures import DISTANCE
 from wearable_vo2.moments import parse_day
-from wearable_vo2.profile_values import VALUES, parse_fields, time_zones
+from wearable_vo2.profile_values import VALUES, Parsers, parse_fields, time_zones
 from wearable_vo2.report.results import origin_in_words, profile_lines, value_in_words
 from wearable_vo2.settings import Settings, leaves_out
 from wearable_vo2.sports import SPORTS
@@ -26,6 +27,11 @@ router = APIRouter(prefix="/profile")
 
 _UNDATED = {key: value for key, value in VALUES.items() if value.kind in ("fixed", "preference")}
 _DATED = {key: value for key, value in VALUES.items() if value.takes_date}
+_UNIT_NAMES = {
+    key: {"metric": value.measure.unit, "imperial": value.measure.unit_in("imperial")}
+    for key, value in VALUES.items()
+    if value.measure
+}
 _time_zones = cache(time_zones)
 
 
@@ -93,9 +99,7 @@ def step_back_or_forth(site: CurrentSite, form: Posted) -> Response:
     return site.go_to("/profile", notice)
 
 
-def _add(
-    site: Site, form: Form, add: Callable[[Draft, Mapping[str, str]], None], fields: Mapping[str, object]
-) -> Response:
+def _add(site: Site, form: Form, add: Callable[[Draft, Mapping[str, str]], None], fields: Parsers) -> Response:
     return _save(site, form, lambda draft: add(draft, _as_labelled(form, form.texts(*fields))))
 
 
@@ -121,28 +125,28 @@ def _page(site: Site, form: Form = NOTHING_SENT) -> Response:
     settings, analysis = load_settings(site.home), _analysis(site)
     units = analysis.settings.units if analysis else settings.units
     lines = saved_lines(settings, units)
-    known = [line for line in profile_lines(analysis) if line.origin] if analysis else []
     return site.page(
         "profile.html",
         form,
         undated=_UNDATED,
         dated=_DATED,
         units=units,
-        unit_names={
-            key: {"metric": each.measure.unit, "imperial": each.measure.unit_in("imperial")}
-            for key, each in VALUES.items()
-            if each.measure
-        },
+        unit_names=_UNIT_NAMES,
         distance_unit=DISTANCE.unit_in(units),
         sports={name: name.capitalize() for name in SPORTS},
         time_zones=_time_zones(),
         saved={line.key: line.text for line in lines if line.key in _UNDATED},
         lines=[line for line in lines if line.key not in _UNDATED],
-        in_use={line.name: f"{value_in_words(line, analysis)} ({origin_in_words(line)})" for line in known if analysis},
+        in_use=_values_in_use(analysis) if analysis else {},
         decisions=[(decision_in_words(entry), leaves_out(entry)) for entry in reversed(decisions(settings))],
         steps={step: _what_it_would_do(site, settings, step) for step in ("undo", "redo")},
         revision=revision(site.home),
     )
+
+
+def _values_in_use(analysis: Analysis) -> dict[str, str]:
+    known = (line for line in profile_lines(analysis) if line.origin)
+    return {line.name: f"{value_in_words(line, analysis)} ({origin_in_words(line)})" for line in known}
 
 
 def _analysis(site: Site) -> Analysis | None:
