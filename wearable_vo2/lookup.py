@@ -34,14 +34,17 @@ def explain(
     options.pop("since", None)  # it hides rows, and one workout has none to hide
     if isinstance(workout, Session):
         workout = workout.start or workout.file
-    file = None if isinstance(workout, date) or not os.path.lexists(workout) else Path(workout)
+    file = Path(workout) if not isinstance(workout, date) and os.path.lexists(workout) else None
     if isinstance(paths, Analysis):
         analysis = paths.revised(**options) if options else paths
         own = file and _one_outing(file, {"home": analysis.inputs.home, "method": analysis.method})
     else:
         given = [paths] if isinstance(paths, str | os.PathLike) else list(paths)
         own = file and _one_outing(file, options)
-        analysis = _company(file, own, given, options) if file and own else _analyse_for(workout, given, options)
+        if file and own:
+            analysis = _analyse_with_others(file, own, given, options)
+        else:
+            analysis = _analyse_paths(workout, given, options)
     if not own:
         return _explain_named(analysis.whole, workout)
     if not (copies := _copies(own, analysis.whole.sessions)):
@@ -57,7 +60,7 @@ def _one_outing(file: Path, options: dict[str, Any]) -> Analysis:
     return own
 
 
-def _analyse_for(workout: PathLike | date, given: Sequence[PathLike], options: dict[str, Any]) -> Analysis:
+def _analyse_paths(workout: PathLike | date, given: Sequence[PathLike], options: dict[str, Any]) -> Analysis:
     try:
         return analyse(given, **options)
     except InputError as error:
@@ -66,8 +69,8 @@ def _analyse_for(workout: PathLike | date, given: Sequence[PathLike], options: d
         raise
 
 
-def _company(file: Path, own: Analysis, given: Sequence[PathLike], options: dict[str, Any]) -> Analysis:
-    """Those at the given paths; or else those synced, unless they are someone else's; or else those beside it."""
+def _analyse_with_others(file: Path, own: Analysis, given: Sequence[PathLike], options: dict[str, Any]) -> Analysis:
+    """The file among the workouts at the given paths, or else its owner's synced ones, or else those beside it."""
     if given:
         return analyse([*given, file], **options)
     if synced := _synced(options):

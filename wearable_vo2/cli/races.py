@@ -1,16 +1,13 @@
+"""The commands for race times and records, which need no sex, age or heart rate."""
+
 import sys
-from typing import TYPE_CHECKING
 
 import click
 
-from wearable_vo2.cli.feedback import note, with_remedy
 from wearable_vo2.cli.options import format_option
-from wearable_vo2.cli.workout_options import Request, workout_options
+from wearable_vo2.cli.workout_options import Request, tell_notes, workout_options
 from wearable_vo2.errors import InputError
 from wearable_vo2.report.tabular import Format, write_rows
-
-if TYPE_CHECKING:
-    from wearable_vo2.analysis import Analysis
 
 _RACE_HINT = "A race result narrows the ranges: `wearable-vo2 profile --race 10k 48:30 --date DATE`."
 
@@ -35,7 +32,8 @@ def races_command(request: Request, distances: tuple[str, ...], zones: bool, out
     from wearable_vo2.insights.races import distances_m, race_form
     from wearable_vo2.report import races, words
 
-    analysis = _analysis(request)
+    analysis = request.load()
+    tell_notes(analysis)
     try:
         wanted_m = distances_m(distances, analysis.settings.units)
     except InputError as error:
@@ -45,7 +43,7 @@ def races_command(request: Request, distances: tuple[str, ...], zones: bool, out
     times = [form.over(distance_m) for distance_m in wanted_m]
     if output_format == "table":
         shown = races.forecast(form, times, words.Display.of(analysis.settings.units))
-        parts = (shown.times, shown.basis, shown.training, shown.zones, _RACE_HINT * shown.wants_a_race)
+        parts = (shown.times, shown.basis, shown.training, shown.zones, _RACE_HINT if shown.wants_a_race else "")
         races.print_parts([shown.zones] if zones else parts, sys.stdout)
     elif zones:
         write_rows(races.ZONE_COLUMNS, races.zone_rows(form.zones()), output_format, sys.stdout)
@@ -65,7 +63,8 @@ def bests_command(request: Request, output_format: Format) -> None:
     from wearable_vo2.insights.records import all_bests
     from wearable_vo2.report import races, words
 
-    analysis = _analysis(request)
+    analysis = request.load()
+    tell_notes(analysis)
     if not (found := all_bests(analysis)):
         raise InputError("records need an outdoor run of 1 km or more, or a ride with a power meter")
     if output_format != "table":
@@ -74,11 +73,3 @@ def bests_command(request: Request, output_format: Format) -> None:
     display = words.Display.of(analysis.settings.units)
     tables = [races.bests_table(bests, sport, display) for sport, bests in found.items()]
     races.print_parts([*tables, f"{races.BESTS_NOTE} If a record is wrong, `exclude` its workout."], sys.stdout)
-
-
-def _analysis(request: Request) -> "Analysis":
-    """With its notes, but no word of a missing sex or age, which these results do not need."""
-    analysis = request.load()
-    for text in analysis.notes:
-        note(with_remedy(text))
-    return analysis

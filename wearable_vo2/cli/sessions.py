@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import click
 
 from wearable_vo2.cli.feedback import note, progress_bar
-from wearable_vo2.cli.missing_profile import with_missing_asked
+from wearable_vo2.cli.missing_profile import name_missing_options, with_missing_asked
 from wearable_vo2.cli.options import format_option, in_the_exports_units
 from wearable_vo2.cli.page_file import PAGE_PATH, check_one_form, save_page
 from wearable_vo2.cli.workout_options import Request, filter_options, tell_notes, workout_options
@@ -36,7 +36,8 @@ def sessions_command(
     if page and shows_all:
         raise click.UsageError("--page and --all exclude each other")
     analysis = request.load(needs_workout=False)
-    tell_notes(analysis, needs_profile=False)
+    tell_notes(analysis)
+    name_missing_options(analysis, needs_profile=False)
     sessions = chosen.select(analysis.sessions)
     if not sessions:
         note(" ".join([f"No workout matches {chosen.in_words}.", *chosen.hints(analysis.sessions)]))
@@ -68,7 +69,7 @@ def explain_command(request: Request, workout: str, output_format: Format, outpu
     """
     from wearable_vo2.lookup import explain
     from wearable_vo2.moments import has_clock_time
-    from wearable_vo2.report.results import profile_sentence
+    from wearable_vo2.report import results
 
     check_one_form(output, output_format)
     if request.paths and has_clock_time(start := f"{workout} {request.paths[0]}"):  # pasted from `sessions`, unquoted
@@ -78,8 +79,9 @@ def explain_command(request: Request, workout: str, output_format: Format, outpu
     analysis = with_missing_asked(in_the_exports_units(explanation.analysis))
     if analysis is not explanation.analysis:
         explanation = explain(workout, analysis)
-    tell_notes(analysis, needs_profile=False)
-    note(profile_sentence(analysis))
+    tell_notes(analysis)
+    name_missing_options(analysis, needs_profile=False)
+    note(results.profile_sentence(analysis))
     if output:
         from wearable_vo2.report.explanation_page import explanation_html
 
@@ -89,11 +91,8 @@ def explain_command(request: Request, workout: str, output_format: Format, outpu
         from wearable_vo2.report.terminal_explanation import print_explanation
 
         print_explanation(explanation, sys.stdout)
+    elif output_format == "json":
+        write_json(results.explanation_document(explanation), sys.stdout)
     else:
-        from wearable_vo2.report.results import MINUTE_COLUMNS, explanation_document, minute_rows
-
-        if output_format == "json":
-            write_json(explanation_document(explanation), sys.stdout)
-        else:
-            rows = (row for explained in explanation.sessions for row in minute_rows(explained.session))
-            write_rows(MINUTE_COLUMNS, rows, output_format, sys.stdout)
+        rows = (row for explained in explanation.sessions for row in results.minute_rows(explained.session))
+        write_rows(results.MINUTE_COLUMNS, rows, output_format, sys.stdout)

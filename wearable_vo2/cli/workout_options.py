@@ -61,17 +61,17 @@ class Request(NamedTuple):
             analysis = analyse(self.paths, progress=progress, needs_workout=needs_workout, **self.keywords)
         return in_the_exports_units(analysis)
 
-    def analyse(self, *, needs_profile: bool = True) -> "Analysis":
-        """Also ask for what is missing, and put the notes on stderr."""
-        analysis = with_missing_asked(self.load()) if needs_profile else self.load()
-        tell_notes(analysis, needs_profile)
+    def analyse(self) -> "Analysis":
+        """For a command that needs an estimate: also ask for what is missing, and put the notes on stderr."""
+        analysis = with_missing_asked(self.load())
+        tell_notes(analysis)
+        name_missing_options(analysis, needs_profile=True)
         return analysis
 
 
-def tell_notes(analysis: "Analysis", needs_profile: bool) -> None:
+def tell_notes(analysis: "Analysis") -> None:
     for text in analysis.notes:
         note(with_remedy(text))
-    name_missing_options(analysis, needs_profile)
 
 
 def workout_options(command: Callable[..., None]) -> Callable[..., None]:

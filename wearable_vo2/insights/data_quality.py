@@ -1,7 +1,7 @@
 """What counted, what did not, and the one thing that would most improve the estimate."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -35,12 +35,15 @@ class Tally(NamedTuple):
 
 def tally(sessions: Sequence[Session]) -> Tally:
     verdicts = Counter(session.rejection for session in sessions)
-    counted, duplicates, skipped = (verdicts.pop(each, 0) for each in (None, Rejection.DUPLICATE, Rejection.NO_WORKOUT))
+    counted = verdicts.pop(None, 0)
+    duplicates = verdicts.pop(Rejection.DUPLICATE, 0)
+    skipped = verdicts.pop(Rejection.NO_WORKOUT, 0)
     rejected = [(rejection, number) for rejection, number in verdicts.most_common() if rejection]
     usual = str(rejected[0][0]) if rejected else ""
     if usual == Rejection.TOO_FEW_MINUTES:
         minutes = minutes_by_verdict(session for session in sessions if session.rejection == usual)
-        usual += next((f", mostly {drop.words}" for drop, _ in minutes if drop not in (Drop.KEPT, Drop.WARM_UP)), "")
+        if faults := [drop for drop, _ in minutes if drop not in (Drop.KEPT, Drop.WARM_UP)]:
+            usual += f", mostly {faults[0].words}"
     return Tally(counted, rejected, usual, duplicates, skipped)
 
 
@@ -61,35 +64,36 @@ def best_advice(analysis: Analysis) -> Advice:
             "wearable-vo2 profile " + " ".join(_MISSING_EXAMPLES[name] for name in analysis.missing),
         )
     found = headlines(analysis)
-    return next(_for_more_sessions(analysis, found), None) or _for_a_truer_level(analysis, found)
+    return _for_more_sessions(analysis, found) or _for_a_truer_level(analysis, found)
 
 
-def _for_more_sessions(analysis: Analysis, found: Sequence[Headline]) -> Iterator[Advice]:
+def _for_more_sessions(analysis: Analysis, found: Sequence[Headline]) -> Advice | None:
     sport, recent = _recent_sessions(analysis, found)
     if not recent:
-        yield Advice("Add some workouts", "It takes heart rate, with your pace on foot or your power on a bike.")
-        return
+        return Advice("Add some workouts", "It takes heart rate, with your pace on foot or your power on a bike.")
     nouns, method = SPORTS[sport].nouns, analysis.method
+    included = [session for session in recent if session.rejection != Rejection.EXCLUDED]
     in_window = sum(session.qualifies for session in analysis.window(sport, analysis.last_day))
-    if in_window < method.min_sessions:
-        lost = Counter(remedy(session, analysis) for session in recent if session.rejection != Rejection.EXCLUDED)
-        del lost[None]
+    is_short = in_window < method.min_sessions
+    if is_short:
+        lost = Counter(advice for session in included if (advice := remedy(session, analysis)))
         for advice, count in lost.most_common(1):
-            if advice and count >= max(_MANY_LOST * len(recent), 2):
-                yield advice._replace(why=f"{count} of your last {len(recent)} {nouns} did not count. {advice.why}")
-    minutes = dict(minutes_by_verdict(session for session in recent if session.rejection != Rejection.EXCLUDED))
+            if count >= max(_MANY_LOST * len(recent), 2):
+                return advice._replace(why=f"{count} of your last {len(recent)} {nouns} did not count. {advice.why}")
+    minutes = dict(minutes_by_verdict(included))
     faulty = sum(minutes.get(drop, 0) for drop in SENSOR_FAULTS) / max(sum(minutes.values()), 1)
     if faulty >= _MANY_FAULTS:
-        yield Advice(
+        return Advice(
             "Check your heart-rate sensor",
             f"Heart rate was missing or false in {faulty:.0%} of your recent minutes. A chest strap usually helps.",
         )
-    if in_window < method.min_sessions:
-        yield Advice(
+    if is_short:
+        return Advice(
             f"Record more steady {nouns}",
             f"A firm value takes {method.min_sessions} that count within {method.window_days} days, and your last "
             f"{method.window_days} on record hold {in_window}. {enough_effort(sport, analysis)}",
         )
+    return None
 
 
 def _for_a_truer_level(analysis: Analysis, found: Sequence[Headline]) -> Advice:
@@ -132,14 +136,14 @@ def _for_a_truer_level(analysis: Analysis, found: Sequence[Headline]) -> Advice:
 def _recent_sessions(analysis: Analysis, found: Sequence[Headline]) -> tuple[str, list[Session]]:
     """The sport that has lately given the most, with its recent sessions. On foot, it must be one that leads."""
     leading = [each.day.sport for each in found if SPORTS[each.day.sport].on_foot and not each.defers_to]
-    sports = [name for name, sport in SPORTS.items() if not (sport.on_foot and leading) or name in leading]
-    by_sport: dict[str, list[Session]] = {sport: [] for sport in sports}
-    dated = [
-        (session.start, session.summary.sport, session)
-        for session in analysis.sessions
-        if session.start and session.summary and session.summary.sport in by_sport and not session.duplicate_of
-    ]
-    for start, sport, session in dated:
-        if (dated[-1][0] - start).days < _RECENT_WINDOWS * analysis.method.window_days:
-            by_sport[sport].append(session)
-    return max(by_sport.items(), key=lambda entry: (sum(session.qualifies for session in entry[1]), len(entry[1])))
+    by_sport: dict[str, list[Session]] = {
+        name: [] for name, sport in SPORTS.items() if name in leading or not (sport.on_foot and leading)
+    }
+    newest = None
+    for session in reversed(analysis.sessions):
+        if session.start and session.summary and session.summary.sport in by_sport and not session.duplicate_of:
+            newest = newest or session.start
+            if (newest - session.start).days < _RECENT_WINDOWS * analysis.method.window_days:
+                by_sport[session.summary.sport].insert(0, session)
+    best = max(by_sport, key=lambda name: (sum(each.qualifies for each in by_sport[name]), len(by_sport[name])))
+    return best, by_sport[best]

@@ -12,6 +12,7 @@ from wearable_vo2.insights.volume import NOT_DONE
 from wearable_vo2.method.races import RaceRules
 from wearable_vo2.quality.bests import effort_table
 from wearable_vo2.quality.reasons import Rejection
+from wearable_vo2.quality.summary import Summary
 from wearable_vo2.sports import SPORTS
 from wearable_vo2.workout import Series
 
@@ -41,35 +42,37 @@ class Efforts(NamedTuple):
     def of(cls, analysis: Analysis, sport: str) -> "Efforts":
         """Of every workout but those excluded, whether or not it counts toward VO2max."""
         by_power = SPORTS[sport].by_power
-        chosen = [
-            (session, summary.packed_efforts, session.start.toordinal(), summary.race, summary.shows_strides)
-            for session in analysis.whole.sessions
-            if (summary := session.summary) and summary.sport == sport and summary.packed_efforts
-            if session.start and session.rejection not in _LEFT_OUT
-            if not (summary.estimated_power or summary.assisted if by_power else summary.indoor)
-        ]
-        sessions, packed, days, flagged, strides = zip(*chosen, strict=True) if chosen else [()] * 5
-        table, owner = effort_table(packed)
-        time_s, work, hr_bpm = (table[name].astype(float) for name in ("time_s", "work", "hr_bpm"))
-        hr_bpm[np.array([each.rejection is Rejection.FALSE_PULSE for each in sessions], bool)[owner]] = np.nan
+        sessions, summaries, days = [], [], []
+        for session in analysis.whole.sessions_of(sport):
+            summary = session.summary
+            if session.start and summary and session.rejection not in _LEFT_OUT and _is_measured(summary, by_power):
+                sessions.append(session)
+                summaries.append(summary)
+                days.append(session.start.toordinal())
+        table, owner = effort_table([summary.packed_efforts for summary in summaries])
         day = np.array(days, np.intp)[owner]
+        time_s, work, hr_bpm = (table[name].astype(float) for name in ("time_s", "work", "hr_bpm"))
+        has_false_pulse = np.array([each.rejection is Rejection.FALSE_PULSE for each in sessions], bool)
+        hr_bpm[has_false_pulse[owner]] = np.nan
         racing_pulse = _share_of_racing_pulse(hr_bpm, time_s, day, analysis)
-        score = work * (time_s >= _SHORTEST_AEROBIC_S) if by_power else daniels.vdot(work * time_s, time_s)
+        score = np.where(time_s >= _SHORTEST_AEROBIC_S, work, 0) if by_power else daniels.vdot(work * time_s, time_s)
+
         best = np.zeros(len(sessions))
         np.maximum.at(best, owner, score)
-        is_race, rules = np.array(flagged, bool), analysis.method.races
         usual, others = _among_neighbours(best)
+        is_race = np.array([summary.race for summary in summaries], bool)
         is_trusted = is_race | (len(best) < _FEWEST_TO_DOUBT)
+        rules = analysis.method.races
         if by_power:
             believed = is_trusted | (best <= rules.believed_power * usual) | (usual == 0)
         else:
             usual = usual.clip(min=_JOGGING_VDOT)
-            limit = _believed_ratios(np.array(strides, bool), others, rules) * usual
+            ratios = _believed_ratios(summaries, others, rules)
             raced = owner[(score == best[owner]) & (racing_pulse >= rules.believed_pulse)]
-            limit[raced] = rules.believed_with_strides * usual[raced]  # a ride at a runner's pace is far easier
-            believed = (best <= _HIGHEST_VDOT) & (is_trusted | (best <= limit))
-        columns = (owner, day, table["rung"], time_s, work, racing_pulse, score, usual[owner])
-        return cls(list(sessions), *columns, is_race[owner]).where(believed[owner])
+            ratios[raced] = rules.believed_with_strides  # a ride at a runner's pace is far easier
+            believed = (best <= _HIGHEST_VDOT) & (is_trusted | (best <= ratios * usual))
+        columns = (owner, day, table["rung"], time_s, work, racing_pulse, score, usual[owner], is_race[owner])
+        return cls(sessions, *columns).where(believed[owner])
 
     @property
     def distance_m(self) -> Series:
@@ -80,6 +83,12 @@ class Efforts(NamedTuple):
 
     def date_of(self, effort: int) -> date:
         return date.fromordinal(self.day[effort])
+
+
+def _is_measured(summary: Summary, by_power: bool) -> bool:
+    """Whether it has efforts, and they come from a power meter or from ground really covered."""
+    is_in_doubt = (summary.estimated_power or summary.assisted) if by_power else summary.indoor
+    return bool(summary.packed_efforts) and not is_in_doubt
 
 
 def _share_of_racing_pulse(hr_bpm: Series, time_s: Series, day: Integers, analysis: Analysis) -> Series:
@@ -97,9 +106,9 @@ def _among_neighbours(best: Series) -> tuple[Series, Integers]:
     return np.sort(best[others])[:, 3 * count // 4], others
 
 
-def _believed_ratios(strides: Flags, others: Integers, rules: RaceRules) -> Series:
+def _believed_ratios(summaries: list[Summary], others: Integers, rules: RaceRules) -> Series:
     """A ride that was saved as a run is far faster than the runs around it, and lacks the strides that they show."""
-    lacking = np.where(
-        strides[others].mean(axis=1) > 0.5, rules.believed_without_strides, rules.believed_without_cadence
-    )
-    return np.where(strides, rules.believed_with_strides, lacking)
+    strides = np.array([summary.shows_strides for summary in summaries], bool)
+    others_show_them = strides[others].mean(axis=1) > 0.5
+    lacking = np.where(others_show_them, rules.believed_without_strides, rules.believed_without_cadence)
+    return np.where(strides, rules.believed_with_strides, lacking).astype(float)

@@ -7,14 +7,13 @@ import numpy as np
 
 from wearable_vo2.analysis import Analysis, Session
 from wearable_vo2.arrays import median
-from wearable_vo2.method import Method
 from wearable_vo2.model.index import effort, reserve_used
 from wearable_vo2.quality.reasons import Drop
 from wearable_vo2.quality.summary import Segments, Summary
 from wearable_vo2.sports import Sport
 from wearable_vo2.workout import Series
 
-MIN_DECOUPLING_MINUTES = 30
+_FEWEST_DECOUPLING_MINUTES = 30
 _EVEN_HALVES = 0.10  # halves whose work differs by more are two efforts, and say nothing of drift
 
 
@@ -32,7 +31,6 @@ class EnduranceSession(NamedTuple):
 class Endurance(NamedTuple):
     reference_hr_bpm: int  # the athlete's usual heart rate, so that little is extrapolated
     sessions: list[EnduranceSession]
-    method: Method
 
 
 def endurance(analysis: Analysis, sport: str) -> Endurance | None:
@@ -54,22 +52,22 @@ def endurance(analysis: Analysis, sport: str) -> Endurance | None:
     reference_reserves = reserve_used(np.full(len(counted), reference_bpm), maxima_bpm, rest_bpm)
     # Along the estimate's own curve, so that easy and hard days of one fitness agree here as they do there.
     scales = np.exp(analysis.method.level.exercise[sport].per_effort * (effort(reference_reserves) - effort(reserves)))
-    sessions = [
-        EnduranceSession(
-            session,
-            day,
-            work=float(_level_work(kept, kind).mean()) * scale,
-            decoupling_pct=None if kind.is_walk else _decoupling_pct(_level_work(kept, kind), kept["hr_bpm"]),
-            duration_s=summary.duration_s,
-            climb_m_per_km=_climb_m_per_km(summary),
-            temperature_c=summary.temperature_c,
-            reserve=reserve,
+    sessions = []
+    for (session, day, summary, kept), scale, reserve in zip(counted, scales.tolist(), reserves.tolist(), strict=True):
+        work = _level_work(kept, kind)
+        sessions.append(
+            EnduranceSession(
+                session,
+                day,
+                work=float(work.mean()) * scale,
+                decoupling_pct=None if kind.is_walk else _decoupling_pct(work, kept["hr_bpm"]),
+                duration_s=summary.duration_s,
+                climb_m_per_km=_climb_m_per_km(summary),
+                temperature_c=summary.temperature_c,
+                reserve=reserve,
+            )
         )
-        for (session, day, summary, kept), scale, reserve in zip(
-            counted, scales.tolist(), reserves.tolist(), strict=True
-        )
-    ]
-    return Endurance(reference_bpm, sessions, analysis.method)
+    return Endurance(reference_bpm, sessions)
 
 
 def _level_work(kept: Segments, sport: Sport) -> Series:
@@ -78,7 +76,7 @@ def _level_work(kept: Segments, sport: Sport) -> Series:
 
 
 def _decoupling_pct(work: Series, hr_bpm: Series) -> float | None:
-    if len(work) < MIN_DECOUPLING_MINUTES:
+    if len(work) < _FEWEST_DECOUPLING_MINUTES:
         return None
     half = len(work) // 2
     work_ratio, hr_ratio = (float(each[-half:].sum() / each[:half].sum()) for each in (work, hr_bpm))

@@ -70,14 +70,14 @@ def explain_sessions(analysis: Analysis, sessions: Sequence[Session]) -> Explana
     analysis = analysis.whole
     day = next((session.start.date() for session in sessions if session.start), None)
     sports = dict.fromkeys(session.summary.sport for session in sessions if session.summary)
-    steps = [moved for sport in sports if day and (moved := trend_step(analysis, sport, day))]
+    steps = [moved for sport in sports if day and (moved := _trend_step(analysis, sport, day))]
     return Explanation(analysis, day, _explained(analysis, sessions), steps)
 
 
 def explain_day(analysis: Analysis, day: date) -> Explanation:
     """A day's workouts, if any, and what moved each sport's trend. Raises InputError for a day outside the record."""
     sessions = [session for session in analysis.sessions if session.start and session.start.date() == day]
-    steps = [moved for sport in analysis.trends if (moved := trend_step(analysis, sport, day))]
+    steps = [moved for sport in analysis.trends if (moved := _trend_step(analysis, sport, day))]
     if not sessions and not steps:
         days = [session.start.date() for session in analysis.sessions if session.start]
         record = f": the workouts run from {days[0]} to {days[-1]}" if days else ""
@@ -115,13 +115,13 @@ def _stretches(session: Session) -> Iterator[Stretch]:
         yield Stretch(start_min, end_min, Drop(drop))
 
 
-def trend_step(analysis: Analysis, sport: str, day: date) -> TrendStep | None:
+def _trend_step(analysis: Analysis, sport: str, day: date) -> TrendStep | None:
     """None for a day outside the sport's trend."""
     trend = {trend_day.date: trend_day for trend_day in analysis.trends.get(sport, [])}
     if day not in trend:
         return None
-    eve, window_days = day - timedelta(1), analysis.method.window_days
-    shares, before = analysis.shares(sport, day), trend.get(eve)
+    eve = day - timedelta(1)
+    before, shares = trend.get(eve), analysis.shares(sport, day)
     entered = [session for session, _ in shares if session.start and session.start.date() == day]
     earlier = analysis.shares(sport, eve) if before and before.value else []
     return TrendStep(
@@ -133,7 +133,7 @@ def trend_step(analysis: Analysis, sport: str, day: date) -> TrendStep | None:
         sensor_changes=[
             change
             for change in analysis.sensor_changes
-            if entered and change.sport == sport and 0 <= (day - change.day).days < window_days
+            if entered and change.sport == sport and 0 <= (day - change.day).days < analysis.method.window_days
         ],
         lab_tests=[test for test in analysis.lab_tests(sport) if test.day == day],
         shares=shares if trend[day].value or entered else [],

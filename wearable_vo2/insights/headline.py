@@ -48,9 +48,11 @@ def headlines(analysis: Analysis) -> list[Headline]:
     return [headline for headline in found if headline not in on_foot[1:]] + weaker
 
 
-def _worth(headline: Headline) -> int:
-    lead_days = _FIRM_WALKS_LEAD_DAYS if headline.day.vo2max else _PROVISIONAL_WALKS_LEAD_DAYS
-    return headline.made_on.toordinal() - lead_days * SPORTS[headline.day.sport].is_walk
+def _worth(headline: Headline) -> date:
+    """The day of a run that would be as good evidence."""
+    if not SPORTS[headline.day.sport].is_walk:
+        return headline.made_on
+    return headline.made_on - timedelta(_FIRM_WALKS_LEAD_DAYS if headline.day.vo2max else _PROVISIONAL_WALKS_LEAD_DAYS)
 
 
 def _headline(analysis: Analysis, day: TrendDay) -> Headline:
@@ -71,7 +73,7 @@ def _headline(analysis: Analysis, day: TrendDay) -> Headline:
         changes=by_period,
         lab_tests=analysis.lab_tests(day.sport),
         may_be_weather=next(uncorrected, None),
-        sensor_change=next(reversed(sensor_changes), None),
+        sensor_change=sensor_changes[-1] if sensor_changes else None,
         newer=newer,
     )
 

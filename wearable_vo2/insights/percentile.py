@@ -65,21 +65,16 @@ class Standing(NamedTuple):
 
     @property
     def percentile_words(self) -> str:
-        if self.percentile in (_PERCENTILES[0], _PERCENTILES[-1]):
-            return "top 5%" if self.percentile > 50 else "bottom 5%"
-        ending = {1: "st", 2: "nd", 3: "rd"}.get(self.percentile % 10, "th") if self.percentile // 10 != 1 else "th"
-        return f"{self.percentile}{ending} percentile"
+        ending = "th" if 10 < self.percentile < 20 else {1: "st", 2: "nd", 3: "rd"}.get(self.percentile % 10, "th")
+        return {5: "bottom 5%", 95: "top 5%"}.get(self.percentile, f"{self.percentile}{ending} percentile")
 
     def in_plain_words(self, people: str) -> str:
-        if self.percentile in (_PERCENTILES[0], _PERCENTILES[-1]):
-            share = "95 or more" if self.percentile > 50 else "5 or fewer"
-        else:
-            share = f"about {self.percentile}"
+        share = {5: "5 or fewer", 95: "95 or more"}.get(self.percentile, f"about {self.percentile}")
         return f"Of 100 {people} of your age, {share} would have a lower VO₂max than this."
 
     @property
     def fitness_age_words(self) -> str:
-        return f"{self.fitness_age}" + {_ROW_AGES[0]: " or under", _ROW_AGES[-1]: " or over"}.get(self.fitness_age, "")
+        return {25: "25 or under", 85: "85 or over"}.get(self.fitness_age, str(self.fitness_age))
 
 
 def reference_tests(sport: str) -> str:

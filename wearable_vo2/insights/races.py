@@ -32,11 +32,12 @@ TRAINING_WEEKS = 12
 _SHORTEST_M, _LONGEST_M = 800, 50_000  # Daniels' formula knows neither sprints nor ultras
 _WALKING_VDOT = 10  # a stretch with long stops in it says nothing of racing
 _CENTRAL_M = 10000
+_HALF_MARATHON_M = 21097.5
 _SAME_DISTANCE = 0.05
 _Z_80 = 1.2816
 _NEAR_BEST = 0.04  # an effort so near the best is as good, give or take a course and a day
 # Rules of thumb: the training that a distance asks for, and the share of the marathon's slowing with none of it.
-_LONG_DISTANCES_M = (10000, 21097.5, 42195)
+_LONG_DISTANCES_M = (10000, _HALF_MARATHON_M, 42195)
 _WEEKLY_NEEDED_M = (20000, 40000, 70000)
 _LONGEST_NEEDED_M = (10000, 18000, 30000)
 _SLOWING_SHARES = (0.0, 0.25, 1.0)
@@ -127,9 +128,9 @@ class RaceForm:
         entered = [race for race in analysis.settings.races if race.distance_m <= _LONGEST_M]
         self.day = max([analysis.until or analysis.last_day, *(race.day for race in entered)])
         self.training = self._training(self.day)
-        run_days = np.array([*(day.toordinal() for day, *_ in self._diary.workouts), self.day.toordinal()])
+        run_days = np.array([*(run.day.toordinal() for run in self._diary.outings), self.day.toordinal()])
         idle_days = (np.diff(run_days, prepend=run_days[0]) - self._rules.idle_after_days).clip(min=0)
-        self._idle = run_days, idle_days.cumsum() / DAYS_PER_YEAR
+        self._run_days, self._idle_years = run_days, idle_days.cumsum() / DAYS_PER_YEAR
 
         efforts = Efforts.of(analysis, RUNNING.name)
         efforts = efforts.where(efforts.score > _WALKING_VDOT)
@@ -149,12 +150,13 @@ class RaceForm:
         level = self._level(distance_m)
         slowing = self._slowing(self.training, distance_m)
         time_s = daniels.race_time_s(distance_m, math.exp(level.log_vdot)) * (1 + slowing)
-        log_sd, implied_s = math.hypot(level.log_sd, slowing / 4), time_s
+        spread = math.exp(_Z_80 * math.hypot(level.log_sd, slowing / 4))
+        fastest_s, slowest_s = time_s / spread, time_s * spread
         race = level.rests_on
         if race and level.basis is Basis.RACE and abs(race.distance_m / distance_m - 1) < _SAME_DISTANCE:
+            # The range never leaves out the race that it rests on.
             implied_s = daniels.race_time_s(distance_m, float(daniels.vdot(race.distance_m, race.time_s)))
-        spread = math.exp(_Z_80 * log_sd)
-        fastest_s, slowest_s = min(time_s / spread, implied_s), max(time_s * spread, implied_s)
+            fastest_s, slowest_s = min(fastest_s, implied_s), max(slowest_s, implied_s)
         return RaceTime(distance_m, time_s, fastest_s, slowest_s, level.basis, level.rests_on, slowing)
 
     def zones(self) -> list[Zone]:
@@ -199,7 +201,7 @@ class RaceForm:
         efforts = self._efforts
         long_enough = efforts.distance_m >= SHORT_COURSE * min(self._rules.shortest_m, distance_m)
         efforts = efforts.where(long_enough) if long_enough.any() else efforts
-        if distance_m > _LONG_DISTANCES_M[1]:  # a marathon's early splits hide how it ended
+        if distance_m > _HALF_MARATHON_M:  # a marathon's early splits hide how it ended
             full = efforts.distance_m >= SHORT_COURSE * distance_m
             efforts = efforts.where(full | ~np.isin(efforts.session, efforts.session[full]))
         by_distance = self._rules.fade_per_doubling * abs(np.log2(efforts.distance_m / distance_m))
@@ -262,8 +264,8 @@ class RaceForm:
         return self._rules.fade_per_year * (self.day.toordinal() - days) / DAYS_PER_YEAR + self._lost_in_breaks(days)
 
     def _lost_in_breaks(self, days: Integers) -> Series:
-        run_days, idle_years = self._idle
-        return self._rules.fade_per_idle_year * (idle_years[-1] - np.interp(days, run_days, idle_years))
+        idle_years_since = self._idle_years[-1] - np.interp(days, self._run_days, self._idle_years)
+        return self._rules.fade_per_idle_year * idle_years_since
 
     def _fresh_log_vdot(self, race: Race, slowed_over_m: float) -> float:
         """As if it had been run with all the training that it asked for."""
@@ -275,11 +277,11 @@ class RaceForm:
 
     def _training(self, day: date) -> Training:
         """In the weeks up to a day, or in the nearest weeks on record for a day outside it."""
-        if not (runs := self._diary.workouts):
+        if not (runs := self._diary.outings):
             return Training(0, 0)
         days = 7 * TRAINING_WEEKS
-        day = min(max(day, runs[0][0] + timedelta(days)), runs[-1][0])
-        longest_m = max((distance_m for _, distance_m, _ in self._diary.during(day, days)), default=0)
+        day = min(max(day, runs[0].day + timedelta(days)), runs[-1].day)
+        longest_m = max((run.distance_m for run in self._diary.during(day, days)), default=0)
         return Training(self._diary.mean_week(day, days).distance_m, longest_m)
 
 

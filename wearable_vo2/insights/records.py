@@ -4,8 +4,10 @@ from datetime import date
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from wearable_vo2.analysis import Analysis, Session
+from wearable_vo2.arrays import Integers
 from wearable_vo2.insights.efforts import Efforts
 from wearable_vo2.quality.bests import DISTANCES_M, DURATIONS_S, SHORT_COURSE, WHOLE_RUN
 from wearable_vo2.sports import SPORTS, Sport
@@ -19,7 +21,7 @@ _LEAST_OF_BEST = 0.9
 _RESERVE_M, _RESERVE_J = (80, 500), (6000, 40000)
 
 
-class Record(NamedTuple):
+class BestEffort(NamedTuple):
     day: date
     distance_m: float | None  # None for a ride, whose records are for a time
     time_s: float
@@ -32,15 +34,15 @@ class Critical(NamedTuple):
     reserve: float  # what can be done above it: D' in m, or W' in J
 
 
-class Season(NamedTuple):
+class SeasonBests(NamedTuple):
     name: str  # "2025", or "2025 Q3" in a short history
-    records: dict[float, Record]  # by distance in m, or a ride's by duration in s
+    records: dict[float, BestEffort]  # by distance in m, or a ride's by duration in s
     critical: Critical | None
 
 
 class Bests(NamedTuple):
-    records: dict[float, Record]  # of all time
-    seasons: list[Season]  # oldest first
+    records: dict[float, BestEffort]  # of all time
+    seasons: list[SeasonBests]  # oldest first
 
 
 def bests(analysis: Analysis, sport: str = "running") -> Bests:
@@ -51,26 +53,29 @@ def bests(analysis: Analysis, sport: str = "running") -> Bests:
         return Bests({}, [])
     if not kind.by_power:
         efforts = _with_short_courses(efforts)
-    days = (efforts.day - date(1970, 1, 1).toordinal()).astype("datetime64[D]")
-    quarters = days.astype("datetime64[M]").astype(int) // 3 + 4 * 1970
-    by_quarter = efforts.day.max() - efforts.day.min() <= _LONGEST_BY_QUARTER_DAYS
-    numbers = quarters if by_quarter else quarters // 4
+    names = _season_names(efforts.day)
     seasons, best_so_far = [], dict[float, float]()
-    for number in sorted(set(numbers.tolist())):
-        season = efforts.where(numbers == number)
+    for name in sorted(set(names.tolist())):
+        season = efforts.where(names == name)
         records = _records(season, kind)
         best_so_far |= {length: max(each.work, best_so_far.get(length, 0)) for length, each in records.items()}
         if season.day.max() >= (analysis.inputs.since or date.min).toordinal():
-            name = f"{number // 4} Q{number % 4 + 1}" if by_quarter else str(number)
-            seasons.append(Season(name, records, _critical(records, best_so_far, kind)))
+            seasons.append(SeasonBests(name, records, _critical(records, best_so_far, kind)))
     return Bests(_records(efforts, kind), seasons)
 
 
 def all_bests(analysis: Analysis) -> dict[str, Bests]:
     """By sport, for those that have any."""
-    return {
-        sport: found for sport in SPORTS if sport in analysis.whole.trends and (found := bests(analysis, sport)).records
-    }
+    found = {sport: bests(analysis, sport) for sport in SPORTS if sport in analysis.whole.trends}
+    return {sport: each for sport, each in found.items() if each.records}
+
+
+def _season_names(ordinals: Integers) -> NDArray[np.str_]:
+    """For each day its year, or in a short history its quarter."""
+    distinct, places = np.unique(ordinals, return_inverse=True)
+    days = [date.fromordinal(ordinal) for ordinal in distinct.tolist()]
+    by_quarter = (days[-1] - days[0]).days <= _LONGEST_BY_QUARTER_DAYS
+    return np.array([f"{day.year} Q{(day.month + 2) // 3}" if by_quarter else str(day.year) for day in days])[places]
 
 
 def _with_short_courses(efforts: Efforts) -> Efforts:
@@ -82,19 +87,22 @@ def _with_short_courses(efforts: Efforts) -> Efforts:
     return efforts._replace(rung=np.where(short, rung, efforts.rung), time_s=time_s)
 
 
-def _records(efforts: Efforts, sport: Sport) -> dict[float, Record]:
+def _records(efforts: Efforts, sport: Sport) -> dict[float, BestEffort]:
     records = {}
     for rung, length in enumerate(DURATIONS_S if sport.by_power else DISTANCES_M):
-        work = efforts.work * (efforts.rung == rung)
+        work = np.where(efforts.rung == rung, efforts.work, 0)
         if work[best := int(work.argmax())]:
-            distance_m, session = None if sport.by_power else length, efforts.sessions[efforts.session[best]]
-            records[length] = Record(
-                efforts.date_of(best), distance_m, efforts.time_s.item(best), work.item(best), session
+            records[length] = BestEffort(
+                day=efforts.date_of(best),
+                distance_m=None if sport.by_power else length,
+                time_s=efforts.time_s.item(best),
+                work=work.item(best),
+                session=efforts.sessions[efforts.session[best]],
             )
     return records
 
 
-def _critical(records: dict[float, Record], best_so_far: dict[float, float], sport: Sport) -> Critical | None:
+def _critical(records: dict[float, BestEffort], best_so_far: dict[float, float], sport: Sport) -> Critical | None:
     """work = critical + reserve / time (Monod and Scherrer 1965), over the durations for which that holds.
 
     None unless the efforts look all-out: they are near the athlete's best, come from more than one day, lie on the
@@ -103,14 +111,13 @@ def _critical(records: dict[float, Record], best_so_far: dict[float, float], spo
     used = {length: each for length, each in records.items() if _CRITICAL_FROM_S <= each.time_s <= _CRITICAL_TO_S}
     if len(used) < _FEWEST_CRITICAL_EFFORTS or len({each.day for each in used.values()}) < 2:
         return None
-    rates, work, of_best = np.array(
-        [(1 / each.time_s, each.work, each.work / best_so_far[at]) for at, each in used.items()]
-    ).T
+    rates = np.array([1 / each.time_s for each in used.values()])
+    work = np.array([each.work for each in used.values()])
+    of_best = work / [best_so_far[length] for length in used]
     reserve, critical = np.polyfit(rates, work, 1).tolist()
     least, most = _RESERVE_J if sport.by_power else _RESERVE_M
     fits = abs((critical + reserve * rates) / work - 1).max() <= _WORST_CRITICAL_FIT
-    beaten = any(
-        each.work > critical + reserve / each.time_s for each in records.values() if each.time_s > 2 * _CRITICAL_TO_S
-    )
+    longer = [each for each in records.values() if each.time_s > 2 * _CRITICAL_TO_S]
+    beaten = any(each.work > critical + reserve / each.time_s for each in longer)
     is_sound = fits and not beaten and least <= reserve <= most and of_best.mean() >= _LEAST_OF_BEST
     return Critical(critical, reserve) if is_sound else None

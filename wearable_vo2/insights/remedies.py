@@ -33,7 +33,7 @@ _SENSOR = Advice(
     "A sensor fault is the usual cause, and a chest strap the cure. If you trust the reading, include the workout.",
     _OVERRULE,
 )
-_FIXED = {
+_FIXED: dict[Rejection | None, Advice] = {
     Rejection.EXCLUDED: Advice("Include it again", "You can let it count again.", _OVERRULE),
     Rejection.CLOCK_NOT_SET: Advice("Set your watch's clock", "Let the watch find GPS or your phone before you start."),
     Rejection.TREADMILL: _TREADMILL,
@@ -58,7 +58,7 @@ def remedy(session: Session, analysis: Analysis) -> Advice | None:
     if session.rejection is Rejection.TOO_SHORT:
         return Advice("Go on for longer", f"A workout needs at least {faults.shortest_s / 60:.0f} minutes to count.")
     if session.rejection is not Rejection.TOO_FEW_MINUTES or not session.summary:
-        return _FIXED.get(session.rejection) if session.rejection else None
+        return _FIXED.get(session.rejection)
     needs = f"It takes {faults.fewest_minutes} usable minutes after the warm-up."
     dropped = Counter(drop for drop in session.drops.tolist() if drop not in (Drop.KEPT, Drop.WARM_UP))
     usual = max(dropped, key=dropped.__getitem__, default=None)

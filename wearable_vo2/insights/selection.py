@@ -1,6 +1,7 @@
 """Choosing among a long history's sessions: one filter for listing, excluding and including, and pages."""
 
 import calendar
+import math
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import date
@@ -75,7 +76,7 @@ class SessionFilter(NamedTuple):
         return (
             (not self.sport or _holds(self.sport, *_sport_names(session)))
             and (not self.verdict or _has_verdict(session, self.verdict.casefold()))
-            and (not self.device or _holds(self.device, *devices(session)))
+            and (not self.device or _holds(self.device, *_devices(session)))
             and (not self.name or _holds(self.name, summary.name if summary else "", PurePath(session.file).name))
         )
 
@@ -89,7 +90,7 @@ class Page(NamedTuple):
 
 def page_of(items: Sequence["Session"], number: int, size: int = PAGE_SIZE) -> Page:
     """A number past either end gives the page at that end."""
-    pages = max(-(-len(items) // size), 1)
+    pages = max(math.ceil(len(items) / size), 1)
     number = min(max(number, 1), pages)
     return Page(items[(number - 1) * size : number * size], number, pages, len(items))
 
@@ -110,11 +111,11 @@ def choices(sessions: Sequence["Session"]) -> dict[str, list[str]]:
     return {
         "sport": sorted({name for session in sessions for name in _sport_names(session)[:1]}),
         "verdict": [COUNTED, NOT_COUNTED, *sorted(reasons), *skipped],
-        "device": sorted({device for session in sessions for device in devices(session)}),
+        "device": sorted({device for session in sessions for device in _devices(session)}),
     }
 
 
-def devices(session: "Session") -> list[str]:
+def _devices(session: "Session") -> list[str]:
     summary = session.summary
     return list(filter(None, (summary.watch, summary.hr_sensor, summary.power_meter))) if summary else []
 
@@ -134,7 +135,7 @@ def _sport_names(session: "Session") -> list[str]:
     sport = session.summary.sport
     if sport not in SPORTS:
         return [sport.replace("_", " ")]
-    return [sport, SPORTS[sport].nouns, _OTHER_NAMES.get(sport, ""), "hikes hiking" * session.summary.hike]
+    return [sport, SPORTS[sport].nouns, _OTHER_NAMES.get(sport, ""), "hikes hiking" if session.summary.hike else ""]
 
 
 def _has_verdict(session: "Session", verdict: str) -> bool:

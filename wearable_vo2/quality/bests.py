@@ -29,7 +29,6 @@ EFFORT = np.dtype(
         ("hr_bpm", "f4"),  # its mean; NaN where it was mostly missing
     ]
 )
-Efforts = NDArray[np.void]
 _PACK = struct.Struct("=i4f").pack
 
 _NO_PULSE_BPM = 300
@@ -48,7 +47,7 @@ def best_efforts(workout: Workout, line: Timeline, minutes: MinuteRules, rules: 
     return _packed(stretches, line) if stretches else b""
 
 
-def effort_table(packed: Sequence[bytes]) -> tuple[Efforts, Integers]:
+def effort_table(packed: Sequence[bytes]) -> tuple[NDArray[np.void], Integers]:
     """The efforts of many workouts as one table, and for each effort the position of its workout among them."""
     counts = np.fromiter(map(len, packed), np.intp, len(packed)) // EFFORT.itemsize
     return np.frombuffer(b"".join(packed), EFFORT), np.arange(len(packed)).repeat(counts)
@@ -70,7 +69,8 @@ def _fastest(line: Timeline, elapsed_s: float, minutes: MinuteRules, rules: Effo
     for rung, distance_m in enumerate(DISTANCES_M[: bisect_right(DISTANCES_M, (len(marks_m) - 1) * _MARK_M)]):
         marks = round(distance_m / _MARK_M)
         if best := _quickest_on_the_level(passed_s, marks, altitude_m, _most_drop_m(distance_m, rules)):
-            start_s, work = best[0], marks * _MARK_M / best[1]
+            start_s, time_s = best
+            work = marks * _MARK_M / time_s
             stretches.append((rung, int(start_s / STEP_S), distance_m / work, work))
     for start, stop in _bouts(moving, round(rules.long_stop_s / STEP_S)):
         length_m, time_s = covered_m.item(stop) - covered_m.item(start), clock_s.item(stop) - start * STEP_S
@@ -130,9 +130,8 @@ def _strongest(line: Timeline, elapsed_s: float, minutes: MinuteRules) -> list[_
     power_w[power_w > minutes.highest_step_power_w] = 0
     total_w = _running_total(power_w)
     stretches = []
-    for rung, duration_s in enumerate(
-        DURATIONS_S[: bisect_right(DURATIONS_S, min(elapsed_s + 1, STEP_S * len(power_w)))]
-    ):
+    longest_s = min(elapsed_s + 1, STEP_S * len(power_w))
+    for rung, duration_s in enumerate(DURATIONS_S[: bisect_right(DURATIONS_S, longest_s)]):
         steps = duration_s // STEP_S
         sums_w = total_w[steps:] - total_w[:-steps]
         best = int(sums_w.argmax())

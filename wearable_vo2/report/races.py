@@ -5,10 +5,11 @@ from typing import NamedTuple, TextIO
 
 from wearable_vo2.analysis import Analysis
 from wearable_vo2.insights.races import DISTANCES_M, TRAINING_WEEKS, Basis, RaceForm, RaceTime, Zone, race_form
-from wearable_vo2.insights.records import Bests, Critical, Record, all_bests
+from wearable_vo2.insights.records import BestEffort, Bests, all_bests
 from wearable_vo2.measures import M_PER_MILE
 from wearable_vo2.report import words
 from wearable_vo2.report.cells import Row
+from wearable_vo2.sports import SPORTS
 
 RACE_COLUMNS = (
     *("distance_m", "time_s", "fastest_s", "slowest_s", "basis"),
@@ -27,31 +28,25 @@ _MOST_SEASONS = 6
 _NOTABLE_SLOWING = 0.01
 
 
-class Table(NamedTuple):
+class TextTable(NamedTuple):
     columns: list[str]
     rows: list[list[str]]
 
 
 class Forecast(NamedTuple):
-    times: Table
+    times: TextTable
     basis: str
     training: str  # empty if no distance asks for more
     wants_a_race: bool
-    zones: Table
+    zones: TextTable
 
 
 def race_rows(times: Iterable[RaceTime]) -> Iterator[Row]:
     for time in times:
         race = time.rests_on
         basis = (race.day, round(race.distance_m), round(race.time_s)) if race else (None, None, None)
-        yield (
-            time.distance_m,
-            round(time.time_s),
-            round(time.fastest_s),
-            round(time.slowest_s),
-            time.basis.value,
-            *basis,
-        )
+        times_s = (round(time.time_s), round(time.fastest_s), round(time.slowest_s))
+        yield (time.distance_m, *times_s, time.basis.value, *basis)
 
 
 def zone_rows(zones: Iterable[Zone]) -> Iterator[Row]:
@@ -62,16 +57,21 @@ def zone_rows(zones: Iterable[Zone]) -> Iterator[Row]:
 def best_rows(by_sport: Mapping[str, Bests]) -> Iterator[Row]:
     """The season of the all-time records is "all"."""
     for sport, bests in by_sport.items():
-        by_power = words.by_power(sport)
+        by_power = SPORTS[sport].by_power
         for season, records, critical in [("all", bests.records, None), *bests.seasons]:
             for record in records.values():
                 effort = (_effort_name(record).lower(), record.distance_m, round(record.time_s))
-                work = (None, round(record.work, 1)) if by_power else (round(record.work, 3), None)
+                work = _work_cells(record.work, by_power)
                 yield (sport, season, *effort, *work, None, None, record.day, words.file_name(record.session))
             if critical:
-                work = (None, round(critical.work, 1)) if by_power else (round(critical.work, 3), None)
                 reserve = (None, round(critical.reserve)) if by_power else (round(critical.reserve), None)
+                work = _work_cells(critical.work, by_power)
                 yield (sport, season, "critical", None, None, *work, *reserve, None, None)
+
+
+def _work_cells(work: float, by_power: bool) -> Row:
+    """Its speed_mps and power_w."""
+    return (None, round(work, 1)) if by_power else (round(work, 3), None)
 
 
 def races_context(analysis: Analysis) -> dict[str, object]:
@@ -95,7 +95,7 @@ def forecast(form: RaceForm, times: Sequence[RaceTime], display: words.Display) 
         for time in times
     ]
     return Forecast(
-        Table(["Race", "Time", "8 times in 10", "Pace"], rows),
+        TextTable(["Race", "Time", "8 times in 10", "Pace"], rows),
         f"For a flat course in mild weather, as of {words.day(form.day)}. {_basis(times, display)}",
         _training(form, max(times, key=lambda time: time.slowing), display),
         all(time.basis is not Basis.RACE for time in times),
@@ -103,10 +103,9 @@ def forecast(form: RaceForm, times: Sequence[RaceTime], display: words.Display) 
     )
 
 
-def bests_table(bests: Bests, sport: str, display: words.Display) -> Table:
+def bests_table(bests: Bests, sport: str, display: words.Display) -> TextTable:
     """A row for each record, and a column for each of the latest seasons, newest first."""
-    seasons = bests.seasons[: -_MOST_SEASONS - 1 : -1]
-    by_season = seasons if len(bests.seasons) > 1 else []
+    by_season = bests.seasons[::-1][:_MOST_SEASONS] if len(bests.seasons) > 1 else []
     rows = [
         [
             *(_effort_name(record), _result(record), words.day(record.day)),
@@ -117,18 +116,19 @@ def bests_table(bests: Bests, sport: str, display: words.Display) -> Table:
     ]
     if criticals := [(season.critical, season.name) for season in bests.seasons if season.critical]:
         best, season_name = max(criticals)
-        cells = [_critical(each, sport, display) for each in (best, *(season.critical for season in by_season))]
-        rows.append([f"Critical {'power' if words.by_power(sport) else 'speed'}", cells[0], season_name, *cells[1:]])
-    return Table([sport.capitalize(), "Best", "When", *(season.name for season in by_season)], rows)
+        cells = [display.work(sport, season.critical.work) if season.critical else "" for season in by_season]
+        rows.append([f"Critical {SPORTS[sport].work_noun}", display.work(sport, best.work), season_name, *cells])
+    return TextTable([sport.capitalize(), "Best", "When", *(season.name for season in by_season)], rows)
 
 
-def print_parts(parts: Iterable[Table | str], out: TextIO) -> None:
+def print_parts(parts: Iterable[TextTable | str], out: TextIO) -> None:
     """Tables and paragraphs, with a blank line between them."""
     from wearable_vo2.report.terminal import line_width, print_table, wrapped  # rich is slow to import
 
     for place, part in enumerate(filter(None, parts)):
-        out.write("\n" * bool(place))
-        if isinstance(part, Table):
+        if place:
+            out.write("\n")
+        if isinstance(part, TextTable):
             print_table(part.columns, part.rows, out)
         else:
             out.write(wrapped(part, 0, line_width(out)) + "\n")
@@ -162,13 +162,13 @@ def _training(form: RaceForm, longest: RaceTime, display: words.Display) -> str:
     )
 
 
-def _zones_table(zones: Sequence[Zone], display: words.Display) -> Table:
-    rows = [
-        [zone.name, f"{words.clock(display.length_m / zone.slowest_mps)} to {display.pace(zone.fastest_mps)}"]
-        + [f"{zone.lowest_bpm} to {zone.highest_bpm} bpm"] * bool(zone.lowest_bpm)
-        for zone in zones
-    ]
-    return Table(["Training", "Pace", "Heart rate"][: len(rows[0])], rows)
+def _zones_table(zones: Sequence[Zone], display: words.Display) -> TextTable:
+    rows = []
+    for zone in zones:
+        paces = f"{words.clock(display.length_m / zone.slowest_mps)} to {display.pace(zone.fastest_mps)}"
+        pulses = [f"{zone.lowest_bpm} to {zone.highest_bpm} bpm"] if zone.lowest_bpm else []
+        rows.append([zone.name, paces, *pulses])
+    return TextTable(["Training", "Pace", "Heart rate"][: len(rows[0])], rows)
 
 
 def _distance_name(distance_m: float, display: words.Display) -> str:
@@ -180,17 +180,13 @@ def _distance_name(distance_m: float, display: words.Display) -> str:
     return f"{round(distance_m / display.length_m, 2):g} {display.length_unit}"
 
 
-def _effort_name(record: Record) -> str:
+def _effort_name(record: BestEffort) -> str:
     if record.distance_m:
         return _NAMES.get(record.distance_m, f"{record.distance_m / 1000:.0f} km")
     return f"{record.time_s / 60:.0f} min"
 
 
-def _result(record: Record | None) -> str:
+def _result(record: BestEffort | None) -> str:
     if record is None:
         return ""
     return words.clock(record.time_s) if record.distance_m else f"{record.work:.0f} W"
-
-
-def _critical(critical: Critical | None, sport: str, display: words.Display) -> str:
-    return display.work(sport, critical.work) if critical else ""

@@ -76,7 +76,8 @@ def _evidence(headline: Headline, analysis: Analysis) -> Iterator[str]:
         yield f"The trend's own noise is ±{day.margin:.1f}."
     yield say.basis(headline, analysis)
     yield f"In all, {own.counted:,} of {words.count(own.workouts, words.noun(day.sport))} counted."
-    for _, number in own.rejected[:1]:
+    if own.rejected:
+        _, number = own.rejected[0]
         yield f"Commonest reason not to ({number:,}): {own.usual_reason}."
 
 
