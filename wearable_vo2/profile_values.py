@@ -193,6 +193,3 @@ def stated_facts(values: Mapping[str, Any]) -> Facts:
     if facts.hr_rest_bpm and facts.hr_max_bpm:
         check_heart_rate_limits(facts.hr_rest_bpm, facts.hr_max_bpm)
     return facts
-
-
-Value = ProfileValue

@@ -134,6 +134,3 @@ def leaves_out(decision: Decision | None) -> bool:
 
 def overrules(decision: Decision | None) -> bool:
     return isinstance(decision, WorkoutChoice) and decision.overrules
-
-
-SensorChange = DatedSensorChange
