@@ -31,11 +31,7 @@ def unpacked(source: Source, progress: Progress) -> Iterator[list[Source]]:
     """
     unpacking = _Unpacking(progress)
     try:
-        try:
-            sources = unpacking.contents(source, depth=1)
-        except _TooLargeError as error:
-            sources = [source._replace(problem=f"refused: {error}")]
-        yield sources
+        yield unpacking.contents(source, depth=1)
     finally:
         unpacking.clean_up()
 
@@ -58,6 +54,10 @@ class _Unpacking:
             return vendor_named(source.vendor).unpack(source, self._progress)
         except (OSError, UnreadableError) as error:
             return [source._replace(problem=cause_of(error), passing=isinstance(error, OSError))]
+        except _TooLargeError as error:
+            if depth > 1:
+                raise
+            return [source._replace(problem=f"refused: {error}")]
         except _TooDeepError:
             if depth > 2:
                 raise
@@ -75,9 +75,10 @@ class _Unpacking:
         if depth > MAX_ZIP_DEPTH:
             raise _TooDeepError
         path = archive.path if archive.member is None else self._copy_to_disk(archive)
-        self._count(declared := zips.declared_count(path), 0)
+        declared = zips.declared_count(path)
+        self._count(files=declared)
         members = zips.members_of(path)
-        self._count(len(members) - declared, 0)
+        self._count(files=len(members) - declared)
         sources = recognise(
             Source(
                 name=f"{archive.name}/{member.filename}",
@@ -89,7 +90,8 @@ class _Unpacking:
             for place, member in enumerate(members)
             if member.filename and not member.is_dir() and not _is_in_hidden_place(member.filename)
         )
-        self._count(0, sum(members[s.member].file_size for s in sources if s.member is not None and s.kind != "bundle"))
+        read_whole = [members[each.member] for each in sources if each.member is not None and each.kind != "bundle"]
+        self._count(size_bytes=sum(member.file_size for member in read_whole))
         return [inner for source in sources for inner in self.contents(source, depth + 1)]
 
     def _copy_to_disk(self, nested: Source) -> str:
@@ -102,7 +104,7 @@ class _Unpacking:
             raise OSError(f"cannot be copied to {tempfile.gettempdir()} for reading: {cause_of(error)}") from None
         return copy.name
 
-    def _count(self, files: int, size_bytes: int) -> None:
+    def _count(self, *, files: int = 0, size_bytes: int = 0) -> None:
         self._files += files
         self._bytes += size_bytes
         if self._files > MAX_ARCHIVE_FILES:

@@ -4,10 +4,10 @@
 
 import os
 import stat
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
-from wearable_vo2.sources.layout import claimed, is_hidden, kind_by_name, kind_of, recognise
-from wearable_vo2.sources.source import Source, cause_of, stamp_of
+from wearable_vo2.sources.layout import claimed, is_hidden, kind_by_name, recognise
+from wearable_vo2.sources.source import Source, cause_of, glance_at, stamp_of
 
 
 def sources_at(path: str) -> list[Source]:
@@ -18,16 +18,15 @@ def sources_at(path: str) -> list[Source]:
     source = Source(path, path, stamp_of(os.path.abspath(path), status), named=True)
     if not stat.S_ISREG(status.st_mode):
         return [source._replace(problem="not a file or folder")]
-    source = source._replace(kind=kind_of(source))
+    kind = kind_by_name(path)
+    is_zip = kind == "unknown" and glance_at(source).startswith(b"PK\x03\x04")
+    source = source._replace(kind="zip" if is_zip else kind)
     return [source] if source.kind == "workout" else claimed([source])
 
 
-def files_under(folder: str) -> Iterable[Source]:
-    return _walk(os.path.normpath(folder), os.path.abspath(folder))
-
-
-def _walk(top: str, absolute_top: str) -> Iterator[Source]:
+def files_under(top: str) -> Iterator[Source]:
     """In order of name. Links are followed, but no folder is entered twice."""
+    top, absolute_top = os.path.normpath(top), os.path.abspath(top)
     waiting, visited = [top], set()
     while waiting:
         folder = waiting.pop()

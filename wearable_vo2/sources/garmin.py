@@ -13,7 +13,7 @@ from wearable_vo2.sources.source import Source, comparable, content_of, head_of
 if TYPE_CHECKING:
     from wearable_vo2.readers import Reading
 
-Row = dict[str, Any]
+_Json = dict[str, Any]
 
 _FOLDER = re.compile(r"\bDI[-_]CONNECT", re.IGNORECASE)
 _TABLE = re.compile(
@@ -57,23 +57,24 @@ def race_starts(table: Source) -> list[float]:
 def _claimed(file: Source) -> Source | None:
     if file.named or file.vendor or not (folder := _FOLDER.search(file.name)):
         return file
-    path, export = comparable(file.name), file.export or file.name[: folder.end()]
+    path = comparable(file.name)
+    export = file.export or file.name[: folder.end()]
     if file.kind != "unknown":
         return file._replace(export=export, vendor="garmin" if path.endswith(".fit") else "")
     return file._replace(kind="table", export=export, vendor="garmin") if _TABLE.search(path) else None
 
 
-def _rows(table: Source) -> list[Row]:
+def _rows(table: Source) -> list[_Json]:
     from wearable_vo2.readers.reading import parse_json
 
     return _rows_in(parse_json(content_of(table)))
 
 
-def _rows_in(value: object) -> list[Row]:
+def _rows_in(value: object) -> list[_Json]:
     return [row for row in (value if isinstance(value, list) else [value]) if isinstance(row, dict)]
 
 
-def _facts(row: Row) -> Iterator[Facts]:
+def _facts(row: _Json) -> Iterator[Facts]:
     """Each row is known by its keys, whichever table it is in."""
     yield Facts(sex=_SEXES.get(str(row.get("gender")).upper()), birth_date=_day(row.get("birthDate")))
     sport = str(row.get("sport", "DEFAULT")).upper()
@@ -94,21 +95,23 @@ def _facts(row: Row) -> Iterator[Facts]:
         )
 
 
-def _resting_heart_rates(rows: list[Row]) -> list[Facts]:
+def _resting_heart_rates(rows: list[_Json]) -> list[Facts]:
     """Of the days that can show one. Garmin gives the lowest half hour that it saw, even if it saw only a run."""
     counts_steps = any("totalSteps" in row for row in rows)
     days = [
-        Facts(day, hr_rest_bpm=bpm)
+        (day, bpm)
         for row in rows
         if (bpm := _number(row, "currentDayRestingHeartRate") or _number(row, "restingHeartRate"))
         and (day := _day(row.get("calendarDate")))
         and _was_worn(row, counts_steps)
     ]
-    usual = sorted(day.hr_rest_bpm or 0 for day in days)[len(days) // 4 :][:1]  # too little wear only ever raises it
-    return [day for day in days if (day.hr_rest_bpm or 0) <= usual[0] + _HIGHEST_RISE_BPM]
+    if not days:
+        return []
+    usual_bpm = sorted(bpm for _, bpm in days)[len(days) // 4]  # too little wear only ever raises it
+    return [Facts(day, hr_rest_bpm=bpm) for day, bpm in days if bpm <= usual_bpm + _HIGHEST_RISE_BPM]
 
 
-def _was_worn(day: Row, counts_steps: bool) -> bool:
+def _was_worn(day: _Json, counts_steps: bool) -> bool:
     for stress in _rows_in(_inner(day, "allDayStress").get("aggregatorList")):
         if stress.get("type") == "TOTAL" and "totalStressCount" in stress:  # of minutes
             on_wrist = (_number(stress, "totalStressCount") or 0) - (_number(stress, "stressOffWristCount") or 0)
@@ -118,11 +121,11 @@ def _was_worn(day: Row, counts_steps: bool) -> bool:
     return day.get("includesWellnessData") is not False and (steps >= _FEWEST_STEPS or not counts_steps)
 
 
-def _inner(row: Row, key: str) -> Row:
+def _inner(row: _Json, key: str) -> _Json:
     return inner if isinstance(inner := row.get(key), dict) else {}
 
 
-def _number(row: Row, key: str) -> float | None:
+def _number(row: _Json, key: str) -> float | None:
     value = row.get(key)
     return float(value) if isinstance(value, int | float) and 0 < value < 10**6 else None
 

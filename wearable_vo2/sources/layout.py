@@ -5,7 +5,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Protocol, cast
 
 from wearable_vo2.progress import Progress
-from wearable_vo2.sources.source import Kind, Source, comparable, file_name, glance_at
+from wearable_vo2.sources.source import Source, SourceKind, comparable, file_name
 
 if TYPE_CHECKING:
     from wearable_vo2.readers import Reading
@@ -52,12 +52,7 @@ def is_hidden(name: str) -> bool:
 
 def recognise(files: Iterable[Source]) -> list[Source]:
     """Give each file of one folder tree or zip to its vendor, and leave out those of no interest."""
-    tree = claimed(list(files))
-    return [
-        file
-        for file in tree
-        if file.kind != "unknown" or file.named or not (file.problem or file.name.lower().endswith(_UNRELATED_SUFFIXES))
-    ]
+    return [file for file in claimed(list(files)) if file.kind != "unknown" or file.named or _is_worth_a_look(file)]
 
 
 def claimed(files: list[Source]) -> list[Source]:
@@ -68,14 +63,12 @@ def claimed(files: list[Source]) -> list[Source]:
     return files
 
 
-def kind_of(file: Source) -> Kind:
-    """Of a file that the user pointed at, whatever it is called."""
-    kind = kind_by_name(file.name)
-    return "zip" if kind == "unknown" and glance_at(file).startswith(b"PK\x03\x04") else kind
-
-
-def kind_by_name(path: str) -> Kind:
+def kind_by_name(path: str) -> SourceKind:
     path = path.lower()
     if path.endswith(_WORKOUT_SUFFIXES) or (path.endswith(".json") and file_name(path).startswith("training-session-")):
         return "workout"
     return "zip" if path.endswith(".zip") else "unknown"
+
+
+def _is_worth_a_look(file: Source) -> bool:
+    return not (file.problem or file.name.lower().endswith(_UNRELATED_SUFFIXES))

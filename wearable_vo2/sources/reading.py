@@ -8,7 +8,7 @@ from wearable_vo2.readers import Reading
 from wearable_vo2.readers.reading import believable
 from wearable_vo2.sources.layout import vendor_named
 from wearable_vo2.sources.source import Labels, Source, content_of, head_of, local_day
-from wearable_vo2.sports import CYCLING
+from wearable_vo2.sports import SPORTS
 from wearable_vo2.workout import Workout
 
 
@@ -44,7 +44,8 @@ def _with_labels(workout: Workout, labels: Labels) -> Workout:
     is_hike = labels.sport == "hiking"
     sport = "walking" if is_hike else labels.sport or workout.sport
     # A watch that took a ride for a run modelled a runner's power.
-    is_modelled = labels.estimated_power or (workout.sport in ("running", "walking") and workout.power_w is not None)
+    recorded_on_foot = workout.sport in SPORTS and SPORTS[workout.sport].on_foot
+    is_modelled = labels.estimated_power or (recorded_on_foot and workout.power_w is not None)
     return replace(
         workout,
         sport=sport,
@@ -53,6 +54,6 @@ def _with_labels(workout: Workout, labels: Labels) -> Workout:
         race=workout.race or labels.race,
         indoor=workout.indoor or labels.indoor,
         assisted=workout.assisted or labels.assisted,
-        estimated_power=workout.estimated_power or (is_modelled and sport == CYCLING.name),
+        estimated_power=workout.estimated_power or (is_modelled and sport in SPORTS and SPORTS[sport].by_power),
         air_temperature_c=workout.air_temperature_c if labels.air_temperature_c is None else labels.air_temperature_c,
     )

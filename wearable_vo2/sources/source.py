@@ -10,7 +10,7 @@ from typing import IO, Any, Literal, NamedTuple
 from wearable_vo2.errors import UnreadableError
 from wearable_vo2.limits import MAX_FILE_BYTES
 
-Kind = Literal[
+SourceKind = Literal[
     "workout",  # named like a workout file
     "unknown",  # only its content can tell
     "table",  # what an export says of the athlete
@@ -40,7 +40,7 @@ class Source(NamedTuple):
     name: str  # the path, continued through any zips
     path: str  # of the file on disk that holds it
     stamp: str  # changes whenever the content does
-    kind: Kind = "unknown"
+    kind: SourceKind = "unknown"
     member: int | None = None  # its place in the directory of `path`, if that is a zip
     named: bool = False  # the user pointed at this very file, so it is reported even if it is foreign
     labels: Labels | None = None

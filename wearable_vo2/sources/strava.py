@@ -29,7 +29,7 @@ _FILE = re.compile(r"\s*activities[/\\][^/\\\s]+\.(?:fit|gpx|tcx)(?:\.gz)?\s*", 
 _NUMBER = re.compile(r"([-−(]?)(\d+(?:[.,]\d+)?(?:[eE][-+]?\d\d?)?)(-?)\s*\D{0,8}")  # perhaps with a unit
 _USUAL_FILE_COLUMNS = range(9, 14)
 _WIDTHS_OF_2020 = (62, 65)  # from the file column on
-_AIR_TEMPERATURE_C = (-50, 55)
+_COLDEST_C, _HOTTEST_C = -50, 55
 _UNITS: dict[str, Units] = {"metri": "metric", "imperi": "imperial", "kg": "metric", "lb": "imperial"}
 _WEIGHT_NAMES = "Weight|Gewicht|Poids|Peso"
 
@@ -78,9 +78,11 @@ def read(source: Source) -> "Reading":
     """The athlete, as one of the profile tables describes them."""
     from wearable_vo2.readers.reading import Reading, believable  # which a warm run never needs
 
-    header, rows = _table(source)
+    rows = _rows(source)
+    header = next(rows, [])
     read_row = _profile if file_name(source.name).lower() == "profile.csv" else _preferences
-    return Reading(facts=believable(*[facts for row in rows if any(facts := read_row(header, row))][:1]), routine=True)
+    stated = [facts for row in rows if any(facts := read_row(header, row))]
+    return Reading(facts=believable(*stated[:1]), routine=True)
 
 
 def _labelled_by(table: Source, files: list[Source]) -> list[Source]:
@@ -88,29 +90,28 @@ def _labelled_by(table: Source, files: list[Source]) -> list[Source]:
     root = table.name.removesuffix(file_name(table.name))
     inside = {file.name: comparable(file.name[len(root) :]) for file in files if file.name.startswith(root)}
     labels: dict[str, Labels] = {}
-    problems = []
+    problem = ""
     try:
-        labels = _labels_by_file(*_table(table))
+        labels = _labels_by_file(_rows(table))
     except (OSError, UnreadableError) as error:
         if not any(path.startswith("routes/") or path in _PROFILE_TABLES for path in inside.values()):
             return files
         problem = f"{cause_of(error)}, so the sports set in Strava are not applied"
-        problems = [table._replace(named=True, problem=problem)]
 
     if missing := len(labels.keys() - set(map(_stem, inside.values()))):
         problem = (
             f"names {len(labels):,} workout files, of which {missing:,} {'is' if missing == 1 else 'are'} missing. "
             "Give the whole archive, or request it from Strava again"
         )
-        problems = [table._replace(named=True, problem=problem)]
 
-    def joined(file: Source) -> Source:
+    def marked(file: Source) -> Source:
         path = inside.get(file.name, "")
         if path in _PROFILE_TABLES:
             return file._replace(kind="table", vendor="strava", export=root)
         return file._replace(labels=labels[_stem(path)], export=root) if _stem(path) in labels else file
 
-    return problems + [joined(file) for file in files if not inside.get(file.name, "").startswith(_NOT_WORKOUTS)]
+    problems = [table._replace(named=True, problem=problem)] if problem else []
+    return problems + [marked(file) for file in files if not inside.get(file.name, "").startswith(_NOT_WORKOUTS)]
 
 
 def _stem(name: str) -> str:
@@ -118,21 +119,15 @@ def _stem(name: str) -> str:
     return comparable(name).removesuffix(".gz")
 
 
-class _Header(list[str]):
-    def column(self, names: str) -> int | None:
-        """The first that has one of these names, which are separated by `|`. Some names occur twice."""
-        wanted = set(map(_letters, names.split("|")))
-        return next((position for position, name in enumerate(self) if _letters(name) in wanted), None)
+def _column(header: list[str], names: str) -> int | None:
+    """The first that has one of these names, which are separated by `|`. Some names occur twice."""
+    wanted = set(map(_letters, names.split("|")))
+    return next((position for position, name in enumerate(header) if _letters(name) in wanted), None)
 
 
-def _table(source: Source) -> tuple[_Header, Iterator[list[str]]]:
+def _rows(table: Source) -> Iterator[list[str]]:
     """The header, and each row that is not empty."""
-    rows = _rows(content_of(source))
-    return _Header(next(rows, [])), rows
-
-
-def _rows(content: bytes) -> Iterator[list[str]]:
-    if len(content) > MAX_TEXT_BYTES:
+    if len(content := content_of(table)) > MAX_TEXT_BYTES:
         raise UnreadableError(f"larger than the limit of {MAX_TEXT_BYTES // 10**6} MB for an export's table")
     # Only the header is sure to have no free text in it, so the encoding and the separator are judged there.
     if (decoded := from_bytes(content, steps=1, chunk_size=64, threshold=1, cp_isolation=_ENCODINGS).best()) is None:
@@ -167,9 +162,10 @@ class _Columns(NamedTuple):
     race: int | None
 
 
-def _labels_by_file(header: _Header, rows: Iterator[list[str]]) -> dict[str, Labels]:
+def _labels_by_file(rows: Iterator[list[str]]) -> dict[str, Labels]:
+    header = next(rows, [])
     skipped = []
-    file = header.column("Filename|Bestandsnaam|Dateiname|Nom du fichier")
+    file = _column(header, "Filename|Bestandsnaam|Dateiname|Nom du fichier")
     while file is None and (row := next(rows, None)):  # in another language, its cells give the column away
         file = next((position for position, text in enumerate(row) if _FILE.fullmatch(text)), None)
         skipped.append(row)
@@ -179,15 +175,15 @@ def _labels_by_file(header: _Header, rows: Iterator[list[str]]) -> dict[str, Lab
     return {_stem(name): _labels(row, columns) for row in chain(skipped, rows) if "." in (name := _cell(row, file))}
 
 
-def _columns(header: _Header, file: int) -> _Columns:
+def _columns(header: list[str], file: int) -> _Columns:
     """By name where it is known, and otherwise by place, which is the same in every language and in 2018."""
-    by_place = header.column("Activity Type") is None and file in _USUAL_FILE_COLUMNS
+    by_place = _column(header, "Activity Type") is None and file in _USUAL_FILE_COLUMNS
 
     # The tables of 2020 lack two columns between the watts and the power count.
-    later = file - 2 * (len(header) - file in _WIDTHS_OF_2020)
+    later = file - 2 if len(header) - file in _WIDTHS_OF_2020 else file
 
     def find(names: str, place: int) -> int | None:
-        named = header.column(names)
+        named = _column(header, names)
         return place if named is None and by_place and place < len(header) else named
 
     return _Columns(
@@ -209,18 +205,19 @@ def _labels(row: list[str], columns: _Columns) -> Labels:
     return _labels_for_type(_cell(row, columns.type))._replace(
         name=" ".join(_cell(row, columns.name)[:200].split()),
         estimated_power=unmetered and bool(_number(_cell(row, columns.watts))),
-        air_temperature_c=air_c if air_c is None or _AIR_TEMPERATURE_C[0] <= air_c <= _AIR_TEMPERATURE_C[1] else None,
+        air_temperature_c=air_c if air_c is not None and _COLDEST_C <= air_c <= _HOTTEST_C else None,
         weight_kg=weight_kg if weight_kg and WEIGHT.is_possible(weight_kg) else None,
         race=bool(_number(race)) or race.lower() == "true",
     )
 
 
-def _profile(header: _Header, row: list[str]) -> Facts:
-    sex = _named_or_placed(header, row, "Sex|Gender|Geslacht|Geschlecht|Sexe|Sexo|Sesso", 4)
-    return Facts(sex=_sex_for(sex), weight_kg=_weight_kg(_named_or_placed(header, row, _WEIGHT_NAMES, 6)))
+def _profile(header: list[str], row: list[str]) -> Facts:
+    word = _letters(_named_or_placed(header, row, "Sex|Gender|Geslacht|Geschlecht|Sexe|Sexo|Sesso", 4))
+    sex = next((sex for sex, words in _SEXES.items() if word in map(_letters, words.split("|"))), None)
+    return Facts(sex=sex, weight_kg=_weight_kg(_named_or_placed(header, row, _WEIGHT_NAMES, 6)))
 
 
-def _preferences(header: _Header, row: list[str]) -> Facts:
+def _preferences(header: list[str], row: list[str]) -> Facts:
     weight = _named_or_placed(header, row, _WEIGHT_NAMES, 1)  # it names its unit even if it is empty
     preference = f"{_named_or_placed(header, row, 'Measurement Preference', 5)} {weight}".lower()
     return Facts(
@@ -231,10 +228,10 @@ def _preferences(header: _Header, row: list[str]) -> Facts:
     )
 
 
-def _named_or_placed(header: _Header, row: list[str], names: str, place: int) -> str:
+def _named_or_placed(header: list[str], row: list[str], names: str, place: int) -> str:
     """Places are trusted only in a translated table: an English one that lacks the name lacks the column."""
-    column = header.column(names)
-    english = header.column("Weight|Sex|Date of Birth") is not None
+    column = _column(header, names)
+    english = _column(header, "Weight|Sex|Date of Birth") is not None
     return _cell(row, place if column is None and not english else column)
 
 
@@ -261,10 +258,6 @@ def _labels_for_type(activity_type: str) -> Labels:
     """An e-bike's file seldom says so, but many languages name it alike."""
     name = _letters(activity_type.partition("(")[0])  # as in "Football (Soccer)"
     return _types().get(name, Labels(assisted=bool(_ELECTRIC.search(name))))
-
-
-def _sex_for(word: str) -> Sex | None:
-    return next((sex for sex, words in _SEXES.items() if _letters(word) in map(_letters, words.split("|"))), None)
 
 
 @cache

@@ -18,10 +18,12 @@ _MOST_GLANCES = 20
 def claim(files: list[Source]) -> list[Source]:
     for sign, what in _EXPORTS.items():
         if own := [file for file in files if file.kind == "unknown" and sign in comparable(file.name)]:
-            root = comparable(own[0].name).partition(sign)[0]
+            first = own[0]
+            root = comparable(first.name).partition(sign)[0]
             usable = any(file.kind == "workout" and comparable(file.name).startswith(root + sign) for file in files)
-            name = own[0].name if own[0].named else own[0].name[: len(root)].rstrip("/\\") or own[0].name
-            files = _without(files, own, [] if usable else [own[0]._replace(name=name)], what)
+            if not first.named and (folder := first.name[: len(root)].rstrip("/\\")):
+                first = first._replace(name=folder)
+            files = _without(files, own, [] if usable else [first], what)
     workouts = {_stem(file) for file in files if file.kind == "workout"}
     lone = [file for file in files if file.kind in ("unknown", "zip") and _stem(file) not in workouts]
     for suffix, what in _FORMATS.items():

@@ -25,8 +25,9 @@ def claim(files: list[Source]) -> list[Source]:
     ]
     for xml in [file for file in files if file.name.lower().endswith(".xml") and b"<HealthData" in glance_at(file)]:
         folder = comparable(xml.name).removesuffix(file_name(xml.name).lower()) + _ROUTES + "/"
-        beside = files_under(str(Path(xml.path).with_name(_ROUTES))) if xml.named else files
-        routes = [file for file in beside if (xml.named or comparable(file.name).startswith(folder)) and _is_gpx(file)]
+        inside = [file for file in files if comparable(file.name).startswith(folder)]
+        beside = files_under(str(Path(xml.path).with_name(_ROUTES))) if xml.named else inside
+        routes = [file for file in beside if file.name.lower().endswith(".gpx")]
         files = [file for file in files if file is not xml and not comparable(file.name).startswith(folder)]
         stamp = f"{xml.stamp} {joint_stamp(routes)}"
         files.append(xml._replace(kind="bundle", vendor="apple", export=xml.name, stamp=stamp, carried=routes))
@@ -50,8 +51,4 @@ def pack(source: Source) -> tuple[bytes, str]:
 
     if source.kind == "part":
         return stored.pack(source.carried.loaded()), _STORED
-    return content_of(source), STORED_AS_ARRAYS if f"{source.path}{source.name}".count(STORED_AS_ARRAYS) else _STORED
-
-
-def _is_gpx(file: Source) -> bool:
-    return file.name.lower().endswith(".gpx")
+    return content_of(source), STORED_AS_ARRAYS if STORED_AS_ARRAYS in source.path + source.name else _STORED

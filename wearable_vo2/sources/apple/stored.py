@@ -19,13 +19,13 @@ from wearable_vo2.workout import Workout
 VERSION = 2
 
 
-def pack(recording: workout.Recording) -> bytes:
+def pack(excerpt: workout.Excerpt) -> bytes:
     texts = {
-        "header": json.dumps({"version": VERSION, "devices": recording.devices}).encode(),
-        **{f"xml/{number}": xml for number, xml in enumerate(recording.xml)},
-        **{f"route/{number}": gpx for number, gpx in enumerate(recording.routes)},
+        "header": json.dumps({"version": VERSION, "devices": excerpt.devices}).encode(),
+        **{f"xml/{number}": xml for number, xml in enumerate(excerpt.xml)},
+        **{f"route/{number}": gpx for number, gpx in enumerate(excerpt.routes)},
     }
-    arrays = {f"records/{kind}": records for kind, records in sorted(recording.records.items())}
+    arrays = {f"records/{kind}": records for kind, records in sorted(excerpt.records.items())}
     arrays |= {name: np.frombuffer(text, np.uint8) for name, text in texts.items()}
     packed = io.BytesIO()
     np.savez_compressed(packed, **arrays)  # type: ignore[arg-type]
@@ -41,11 +41,13 @@ def read(content: bytes) -> Reading:
             raise UnreadableError(f"written by a newer wearable-vo2 (format {header['version']}); upgrade to use it")
         if header["version"] == 1:
             values = header["workout"] | {"pauses_s": tuple(map(tuple, header["workout"]["pauses_s"]))}
-            values |= {"sport": "walking", "hike": True} if values["sport"] == "hiking" else {}
+            if values["sport"] == "hiking":
+                values |= {"sport": "walking", "hike": True}
             return Reading((Workout(**values, **arrays),), damage=header["damage"])
-        xml, routes = ([a.tobytes() for name, a in arrays.items() if name.startswith(s)] for s in ("xml/", "route/"))
+        xml = [array.tobytes() for name, array in arrays.items() if name.startswith("xml/")]
+        routes = [array.tobytes() for name, array in arrays.items() if name.startswith("route/")]
         records = {name.removeprefix("records/"): a for name, a in arrays.items() if name.startswith("records/")}
         devices = {int(number): device for number, device in header["devices"].items()}
-        return workout.read(workout.Recording(xml, records, devices, routes))
+        return workout.read(workout.Excerpt(xml, records, devices, routes))
     except (ValueError, LookupError, TypeError, EOFError, RuntimeError, zipfile.BadZipFile, zlib.error):
         raise UnreadableError("a damaged record of a synced workout; sync its export again") from None

@@ -22,7 +22,7 @@ from wearable_vo2.workout import Series
 _RECORD_FIELDS = np.dtype(
     [("start_unix_s", "u4"), ("end_unix_s", "u4"), ("value", "f4"), ("device", "u2"), ("day", "u2")]
 )
-Records = NDArray[np.void]
+RecordArray = NDArray[np.void]
 
 _MOMENT = rb"\d{4}-\d\d-\d\d \d\d:\d\d:\d\d [+-]\d{4}"
 _MOMENT_BYTES = 25
@@ -43,7 +43,7 @@ _ELEMENT_START = re.compile(rb"<(Workout|WorkoutRoute|Me)\s[^<]*?(/?)>")
 
 
 class Scan(NamedTuple):
-    records: dict[str, Records]  # by type, in order of start
+    records: dict[str, RecordArray]  # by type, in order of start
     elements: list[bytes]  # the XML of `Me`, each `Workout` and each route that stands outside its workout
     devices: list[str]  # by the number in each record: the name of its source, a tab, and what it says of the hardware
     is_whole: bool
@@ -51,7 +51,7 @@ class Scan(NamedTuple):
 
 def scan(content: IO[bytes], on_progress: Callable[[int], None]) -> Scan:
     """`on_progress` hears how many bytes have been read."""
-    parts: dict[str, list[Records]] = defaultdict(list)
+    parts: dict[str, list[RecordArray]] = defaultdict(list)
     devices: dict[tuple[bytes, bytes], int] = defaultdict(lambda: len(devices) % 2**16)
     elements: list[bytes] = []
     rest, bytes_read = b"", 0
@@ -97,7 +97,9 @@ def _whole_elements(text: bytes) -> tuple[list[bytes], int]:
     return elements, len(text) if last_tag < 0 else last_tag
 
 
-def _records(rows: list[tuple[bytes, ...]], numbers: dict[tuple[bytes, bytes], int]) -> Iterator[tuple[str, Records]]:
+def _records(
+    rows: list[tuple[bytes, ...]], numbers: dict[tuple[bytes, bytes], int]
+) -> Iterator[tuple[str, RecordArray]]:
     for kind, own in groupby(sorted(rows, key=itemgetter(0)), key=itemgetter(0)):
         _, sources, hardware, units, values, starts, ends = zip(*own, strict=True)
         starts_unix_s, offsets_s = _unix_s(starts)
@@ -120,7 +122,7 @@ def _sizes(units: Sequence[bytes]) -> Series:
     return np.array([sizes[unit] for unit in units], dtype=float)
 
 
-def _in_order(parts: list[Records]) -> Records:
+def _in_order(parts: list[RecordArray]) -> RecordArray:
     records = np.concatenate(parts)
     parts.clear()
     return records[records["start_unix_s"].argsort(kind="stable")]
