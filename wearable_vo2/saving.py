@@ -54,11 +54,11 @@ def locked(lock_path: Path, on_wait: Callable[[], None] = lambda: None) -> Itera
     from filelock import FileLock, Timeout  # slow to import
 
     lock = FileLock(lock_path, mode=0o600)
-    while not lock.is_locked:
+    while True:
         with _saving(lock_path), suppress(Timeout):
             lock.acquire(timeout=1)
-        if not lock.is_locked:
-            on_wait()
+            break
+        on_wait()
     try:
         yield
     finally:

@@ -35,7 +35,7 @@ def sync_command(
     """
     number = int(paths[0]) if len(paths) == 1 and paths[0].isdecimal() and len(paths[0]) < 10 else None
     is_path = bool(paths) and not ((undo or restore) and number is not None)
-    if lists + undo + restore + is_path != 1:
+    if [lists, undo, restore, is_path].count(True) != 1:
         raise click.UsageError("give a PATH to sync, or one of --list, --undo [NUMBER] and --restore [NUMBER]")
     if is_path:
         _sync(paths, home, output_format)

@@ -13,7 +13,6 @@ import re
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from datetime import date, datetime
-from itertools import groupby
 from pathlib import Path
 from typing import Any, Literal, NamedTuple, TypeVar
 
@@ -30,9 +29,10 @@ _STORED_NAME = r"\d{4}-\d\d-\d\d-[0-9a-f]{12}(\.\w+)?\.(gz|npz)"
 _DAYS = ("day", "birth_date", "as_of", "first_day", "last_day")
 _DAMAGE = (ValueError, LookupError, TypeError, AttributeError, RecursionError)
 
-Row = TypeVar("Row")
+_Item = TypeVar("_Item")
 Ranges = Sequence[Sequence[int]]  # each from a first position to just past the last
 State = Literal["counted", "taken back", "held back"]
+SyncedBy = Literal["command", "upload", ""]
 
 
 class StoredFile(NamedTuple):
@@ -45,7 +45,7 @@ class Sync(NamedTuple):
     number: int
     state: State
     when: datetime | None = None  # None if version 1 recorded it
-    by: Literal["command", "upload", ""] = ""
+    by: SyncedBy = ""
     paths: Sequence[str] = ()  # their last parts, or the files that are held back; of many, the first and how many more
     workouts: int = 0  # those that the home did not have at the time
     first_day: date | None = None  # of those
@@ -144,40 +144,42 @@ def save_synced(synced: Synced) -> None:
     from wearable_vo2.saving import write_atomically
 
     files = [{"stored": stored, "came_as": name} | _stated(labels or Labels()) for stored, name, labels in synced.files]
-    index = {"version": VERSION, "syncs": list(map(_stated, synced.syncs)), "files": files}
-    index["facts"] = list(map(_stated, synced.facts))
+    syncs, facts = list(map(_stated, synced.syncs)), list(map(_stated, synced.facts))
+    index = {"version": VERSION, "syncs": syncs, "files": files, "facts": facts}
     write_atomically(synced.home / INDEX, json.dumps(index, default=lambda moment: moment.isoformat()).encode())
     with suppress(OSError):  # the history now holds all that it did
         (synced.home / _INDEX_BEFORE_THE_LAST_SYNC).unlink()
 
 
 def _source(file: StoredFile, folder: str, export: str) -> Source:
-    path, vendor = f"{folder}{os.sep}{file.stored}", "apple" if file.stored.endswith(".npz") else ""
+    path = f"{folder}{os.sep}{file.stored}"
     try:
         stamp = stamp_of(path, os.stat(path))
     except OSError as error:
         return Source(file.name, path, path, problem=f"its copy is lost ({cause_of(error)}); sync its source again")
+    vendor = "apple" if file.stored.endswith(".npz") else ""
     return Source(file.name, path, stamp, "workout", labels=file.labels, export=export, vendor=vendor)
 
 
-def _last_brought(rows: Sequence[Row], ranges_by_sync: Sequence[Ranges]) -> list[list[Row]]:
+def _last_brought(rows: Sequence[_Item], ranges_by_sync: Sequence[Ranges]) -> list[list[_Item]]:
     """For each sync that was the last to bring any rows, those rows."""
     last = [-1] * len(rows)
     for place, ranges in enumerate(ranges_by_sync):
         for first, end in ranges:
             last[first:end] = [place] * (end - first)
-    brought: dict[int, list[Row]] = {}
+    brought: dict[int, list[_Item]] = {}
     for place, row in zip(last, rows, strict=True):
         brought.setdefault(place, []).append(row)
     return [brought[place] for place in sorted(brought) if place >= 0]
 
 
-def _extended(rows: Sequence[Row], brought: Iterable[Row]) -> tuple[list[Row], Ranges]:
+def _extended(rows: Sequence[_Item], brought: Iterable[_Item]) -> tuple[list[_Item], Ranges]:
     """The rows with any new ones at the end, and where those brought are among them."""
     places = {row: place for place, row in enumerate(rows)}
-    own = sorted({places.setdefault(row, len(places)) for row in brought})
-    runs = (list(run) for _, run in groupby(enumerate(own), key=lambda pair: pair[1] - pair[0]))
-    return list(places), [[run[0][1], run[-1][1] + 1] for run in runs]
+    own = {places.setdefault(row, len(places)) for row in brought}
+    firsts = sorted(place for place in own if place - 1 not in own)
+    ends = sorted(place + 1 for place in own if place + 1 not in own)
+    return list(places), [[first, end] for first, end in zip(firsts, ends, strict=True)]
 
 
 def _check_ranges(ranges: Ranges, rows: int) -> None:
@@ -204,34 +206,24 @@ def _sync(row: dict[str, Any]) -> Sync:
 
 def _from_version_1(home: Path, index: dict[str, Any]) -> Synced:
     """It knew the home as it was and as it had been before the last sync, so those become two syncs."""
-    synced = Synced(home, [], [], [])
+    synced, workouts, facts = Synced(home, [], [], []), index["workouts"], index["facts"]
     with suppress(OSError, *_DAMAGE):
         earlier = json.loads((home / _INDEX_BEFORE_THE_LAST_SYNC).read_bytes())
-        if earlier["workouts"].keys() <= index["workouts"].keys():
+        if earlier["workouts"].keys() <= workouts.keys():
             synced = _with_version_1_sync(synced, earlier["workouts"], earlier["facts"])
             known_facts = set(map(repr, earlier["facts"]))
-            index = {
-                "workouts": {
-                    name: row for name, row in index["workouts"].items() if earlier["workouts"].get(name) != row
-                },
-                "facts": [row for row in index["facts"] if repr(row) not in known_facts],
-            }
-    return _with_version_1_sync(synced, index["workouts"], index["facts"])
+            workouts = {name: row for name, row in workouts.items() if earlier["workouts"].get(name) != row}
+            facts = [row for row in facts if repr(row) not in known_facts]
+    return _with_version_1_sync(synced, workouts, facts)
 
 
 def _with_version_1_sync(synced: Synced, workouts: dict[str, Any], fact_rows: list[Any]) -> Synced:
     rows = {file_name(name): _dated(row) for name, row in workouts.items()}
-    as_of = max([row.pop("as_of", date.min) for row in rows.values()], default=date.min)
-    days = sorted(date.fromisoformat(name[:10]) for name in rows.keys() - {file.stored for file in synced.files})
-    first_day, last_day = (days[0], days[-1]) if days else (None, None)
+    as_of = [row.pop("as_of", date.min) for row in rows.values()] + [sync.as_of for sync in synced.syncs]
+    days = [date.fromisoformat(name[:10]) for name in rows.keys() - {file.stored for file in synced.files}]
+    sync = Sync(0, "counted", workouts=len(days), new_facts=len(fact_rows), as_of=max(as_of, default=date.min))
+    sync = sync._replace(first_day=min(days, default=None), last_day=max(days, default=None))
     facts = [Facts(**_dated(row)) for row in fact_rows]
-    facts = [fact if fact.day else fact._replace(day=last_day) for fact in facts]
-    as_of = max([as_of, *(sync.as_of for sync in synced.syncs)])
-    sync = Sync(
-        0, "counted", workouts=len(days), first_day=first_day, last_day=last_day, new_facts=len(facts), as_of=as_of
-    )
-    return (
-        synced.with_sync(sync, [_file(name, name, **row) for name, row in rows.items()], facts)
-        if rows or facts
-        else synced
-    )
+    facts = [fact._replace(day=fact.day or sync.last_day) for fact in facts]
+    files = [_file(name, name, **row) for name, row in rows.items()]
+    return synced.with_sync(sync, files, facts) if files or facts else synced

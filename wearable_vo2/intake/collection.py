@@ -1,6 +1,6 @@
 """Everything that some paths hold, out of the cache where possible and otherwise by reading it."""
 
-# ruff: noqa: PTH100, PTH110
+# ruff: noqa: PTH100, PTH110, PTH113
 
 import os
 from bisect import bisect_left
@@ -57,7 +57,7 @@ def joined(logbooks: Sequence[Logbook]) -> Logbook:
     return logbook_from([digest for each in logbooks for digest in each.digests])._replace(notes=logbooks[-1].notes)
 
 
-def load_workout(paths: Paths, home: Path, file: str, start_unix_s: float, progress: Progress = silently) -> Workout:
+def load_workout(paths: Paths, home: Path, file: str, start_unix_s: float) -> Workout:
     """The samples, which the cache does not keep, behind an entry that `collect` gave for the same paths."""
     from wearable_vo2.sources.archives import unpacked
     from wearable_vo2.sources.reading import labelled, read_source
@@ -65,7 +65,7 @@ def load_workout(paths: Paths, home: Path, file: str, start_unix_s: float, progr
     workouts: list[Workout] = []
     for source in survey(paths, home)[0]:
         if file.startswith(shown_name(source.name)):
-            with unpacked(source, progress) as inside:
+            with unpacked(source, silently) as inside:
                 for own in (each for each in inside if shown_name(each.name) == file and not each.problem):
                     workouts += labelled(read_source(own), own.labels).workouts
     if not workouts:
@@ -81,13 +81,13 @@ def survey(paths: Paths, home: Path) -> tuple[list[Source], list[str]]:
         return load_synced(home).sources(), []
     sources: dict[str, Source] = {}
     notes = []
-    for path in _as_text(paths):
+    for path in paths:
         try:
-            for source in _sources_at(path):
+            for source in _sources_at(os.fspath(path)):
                 if source.stamp not in sources or source.labels:
                     sources[source.stamp] = source
         except (OSError, ValueError, InputError) as error:
-            notes.append(f"{path}: {cause_of(error)}")
+            notes.append(f"{os.fspath(path)}: {cause_of(error)}")
     return list(sources.values()), _collapsed(notes)
 
 
@@ -117,15 +117,14 @@ def digests_of(sources: Sequence[Source], progress: Progress, filters: Filters |
 
 
 def entries_in(digests: Sequence[Digest]) -> list[LogEntry]:
-    entries = [entry for digest in digests for entry in digest.entries]
-    if races := race_minutes(digests):
-        entries = [
-            e._replace(summary=e.summary._replace(race=True))
-            if e.summary and e.summary.start_unix_s // 60 in races
-            else e
-            for e in entries
-        ]
-    return with_duplicates_marked([e._replace(file=shown_name(e.file)) if "@" in e.file else e for e in entries])
+    races = race_minutes(digests)
+
+    def as_logged(entry: LogEntry) -> LogEntry:
+        if races and entry.summary and entry.summary.start_unix_s // 60 in races:
+            entry = entry._replace(summary=entry.summary._replace(race=True))
+        return entry._replace(file=shown_name(entry.file)) if "@" in entry.file else entry
+
+    return with_duplicates_marked([as_logged(entry) for digest in digests for entry in digest.entries])
 
 
 def notes_on(entries: Sequence[LogEntry]) -> list[str]:
@@ -144,15 +143,10 @@ def notes_on(entries: Sequence[LogEntry]) -> list[str]:
 def empty_path_notes(paths: Paths, digests: Sequence[Digest]) -> list[str]:
     """For each folder or archive that gave nothing, not even a problem."""
     files = {digest.file for digest in digests if digest.entries}
-    others = [path for path in _as_text(paths) if path not in files and os.path.exists(path)]
+    others = [path for each in paths if (path := os.fspath(each)) not in files and os.path.exists(path)]
     names = sorted(map(os.path.abspath, files)) if others else []
-    return _collapsed(
-        [
-            f"{path}: holds no workout"
-            for path in others
-            if not (_any_within(path, names) or (names and _is_a_home(path)))
-        ]
-    )
+    empty = [path for path in others if not (_any_within(path, names) or (names and _is_a_home(path)))]
+    return _collapsed([f"{path}: holds no workout" for path in empty])
 
 
 def _read(sources: Sequence[Source], progress: Progress, filters: Filters) -> list[Digest]:
@@ -176,11 +170,8 @@ def _read_container(container: Source, progress: Progress, filters: Filters) -> 
     from wearable_vo2.sources.archives import unpacked
 
     with unpacked(container, progress) as sources:
-        digests = [
-            each
-            for each in digests_of(sources, progress, filters)
-            if each.entries or each.facts or each.race_starts or each.passing
-        ]
+        every = digests_of(sources, progress, filters)
+    digests = [each for each in every if each.entries or each.facts or each.race_starts or each.passing]
     if not any(digest.entries for digest in digests):
         entry = LogEntry(container.name, None, "holds no workout")
         digests.append(Digest(container.name, container.export, [entry], [], routine=True))
@@ -214,8 +205,4 @@ def _sources_at(path: str) -> list[Source]:
 
 
 def _is_a_home(path: str) -> bool:
-    return not path.endswith((".fit", ".gz")) and os.path.isfile(f"{path}/synced.json")  # noqa: PTH113
-
-
-def _as_text(paths: Paths) -> list[str]:
-    return [os.fspath(path) for path in paths]
+    return not path.endswith((".fit", ".gz")) and os.path.isfile(f"{path}/synced.json")

@@ -6,8 +6,10 @@ from functools import reduce
 
 import numpy as np
 
+from wearable_vo2.arrays import median
 from wearable_vo2.intake.logbook import LogEntry
 from wearable_vo2.quality.summary import SEGMENT_S, Summary
+from wearable_vo2.sports import RUNNING
 from wearable_vo2.workout import UNKNOWN_SPORT, Series
 
 _HOUR_S = 3600
@@ -34,7 +36,7 @@ def with_duplicates_marked(entries: Sequence[LogEntry]) -> list[LogEntry]:
             shift_s = _shift_s(summaries[old], summaries[new])
             if shift_s is None:
                 continue
-            is_better = _is_better(*((summaries[place], entries[place].labelled) for place in (new, old)))
+            is_better = _is_better(summaries[new], entries[new].labelled, summaries[old], entries[old].labelled)
             kept, other = (new, old) if is_better else (old, new)
             if _repeats(summaries[other], summaries[kept], shift_s if other == new else -shift_s):
                 duplicates.setdefault(kept, []).extend([other, *duplicates.pop(other, [])])
@@ -116,16 +118,15 @@ def _relative_gap(one: Series, other: Series) -> float | None:
     both = (one > 0) & (other > 0)
     if 2 * both.sum() < len(both):
         return None
-    gaps = np.sort(abs(np.log(one[both] / other[both])))
-    return float(gaps[len(gaps) // 2])
+    return median(abs(np.log(one[both] / other[both])))
 
 
-def _is_better(copy: tuple[Summary, bool], rival: tuple[Summary, bool]) -> bool:
-    """By the first merit in which they clearly differ. Each comes with whether the athlete set its sport."""
-    for own, theirs in zip(_merits(*copy), _merits(*rival), strict=True):
+def _is_better(copy: Summary, copy_is_labelled: bool, rival: Summary, rival_is_labelled: bool) -> bool:
+    """By the first merit in which they clearly differ."""
+    for own, theirs in zip(_merits(copy, copy_is_labelled), _merits(rival, rival_is_labelled), strict=True):
         if max(own, theirs) > _CLEARLY_MORE * min(own, theirs):
             return own > theirs
-    return _tie_break(copy[0]) > _tie_break(rival[0])
+    return _tie_break(copy) > _tie_break(rival)
 
 
 def _merits(summary: Summary, labelled: bool) -> tuple[float, ...]:
@@ -133,7 +134,7 @@ def _merits(summary: Summary, labelled: bool) -> tuple[float, ...]:
     return (
         bool(summary.mean_hr_bpm),
         bool(summary.distance_m) or has_power,
-        has_power and summary.sport != "running",
+        has_power and summary.sport != RUNNING.name,
         summary.duration_s,
         labelled,
         summary.sport != UNKNOWN_SPORT,
@@ -151,14 +152,13 @@ def _completed(own: Summary, theirs: Summary) -> Summary:
     """A copy in a poorer format must not hide that the workout was on a treadmill or an e-bike."""
     if not own.watch and own.mean_hr_bpm and abs(own.mean_hr_bpm - (theirs.mean_hr_bpm or 0)) < SAME_PULSE_BPM:
         own = own._replace(watch=theirs.watch, watch_id=theirs.watch_id, hr_sensor=theirs.hr_sensor)
+    if own.normal_temperature_c is None:
+        own = own._replace(normal_temperature_c=theirs.normal_temperature_c)
     return own._replace(
         indoor=own.indoor or theirs.indoor,
         assisted=own.assisted or theirs.assisted,
         name=own.name or theirs.name,
         race=own.race or theirs.race,
         hike=own.hike or theirs.hike,
-        normal_temperature_c=theirs.normal_temperature_c
-        if own.normal_temperature_c is None
-        else own.normal_temperature_c,
         utc_offset_s=theirs.utc_offset_s if own.utc_offset_s is None else own.utc_offset_s,
     )

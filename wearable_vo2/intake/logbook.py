@@ -2,7 +2,7 @@
 
 import re
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from datetime import date
 from typing import NamedTuple
 
@@ -11,7 +11,6 @@ from wearable_vo2.quality.summary import Summary
 from wearable_vo2.sources.source import local_day
 
 _EMAIL = r"[\w.%+-]{1,64}@[a-zA-Z0-9-]+(?:\.(?!(?i:fit|gpx|tcx|gz|zip|json)\b)[a-zA-Z0-9-]+)+"
-_HELD_UNTIL_CORRECTED = ("sex", "birth_date", "hr_max_bpm")
 
 
 class LogEntry(NamedTuple):
@@ -37,6 +36,10 @@ class Digest(NamedTuple):
     race_starts: Sequence[float] = ()  # Unix times of other files' workouts, which this table marks as races
     passing: bool = False  # something failed that may work next time, so this must not be cached
 
+    @property
+    def summaries(self) -> list[Summary]:
+        return [entry.summary for entry in self.entries if entry.summary]
+
 
 class Logbook(NamedTuple):
     entries: list[LogEntry]
@@ -60,23 +63,13 @@ def facts_in(digests: Sequence[Digest]) -> list[Facts]:
     own = [fact for digest in digests if digest.recording for fact in digest.facts]
     if not (tables := side_facts(digests)):
         return list(dict.fromkeys(own))
-    timeless = []
-    for name in _HELD_UNTIL_CORRECTED:
-        newest = _keep_the_newest(tables, name)
-        if newest and name != "hr_max_bpm":
-            timeless.append(Facts()._replace(**{name: getattr(newest, name)}))
-        if newest and name == "sex":  # the workouts' own files say what the watch was set to at the time
-            day = newest.day or date.max
-            own = [fact._replace(sex=None) if fact.sex and (fact.day or day) <= day else fact for fact in own]
-    weighed = {fact.day: place for place, table in enumerate(tables) for fact in table if fact.weight_kg}
-    side = (
-        fact._replace(sex=None, birth_date=None, weight_kg=fact.weight_kg if weighed.get(fact.day) == place else None)
-        if fact.sex or fact.birth_date or fact.weight_kg
-        else fact
-        for place, table in enumerate(tables)
-        for fact in table
-    )
-    return [fact for fact in dict.fromkeys([*timeless, *side, *own]) if any(fact[1:])]
+    side = [fact for table in tables for fact in table]
+    sexed, born = _newest(side, "sex"), _newest(side, "birth_date")
+    if sexed.sex:  # the workouts' own files say what the watch was set to at the time
+        day = sexed.day or date.max
+        own = [fact._replace(sex=None) if fact.sex and (fact.day or day) <= day else fact for fact in own]
+    facts = [Facts(sex=sexed.sex), Facts(birth_date=born.birth_date), *_still_holding(tables), *own]
+    return [fact for fact in dict.fromkeys(facts) if any(fact[1:])]
 
 
 def side_facts(digests: Sequence[Digest]) -> list[list[Facts]]:
@@ -91,25 +84,27 @@ def last_days(digests: Sequence[Digest]) -> dict[str, date]:
     last: dict[str, Summary] = {}
     soon_unix_s = time.time() + 366 * 86400
     for digest in digests:
-        for summary in (entry.summary for entry in digest.entries if digest.export and entry.summary):
+        for summary in digest.summaries if digest.export else ():
             if last.get(digest.export, summary).start_unix_s <= summary.start_unix_s < soon_unix_s:
                 last[digest.export] = summary
     return {export: local_day(summary.start_unix_s, summary.utc_offset_s) for export, summary in last.items()}
 
 
-def _keep_the_newest(tables: list[list[Facts]], name: str) -> Facts | None:
-    """Blank all but the last statement of one value: that of the latest day, and on one day of the last table."""
-    field = Facts._fields.index(name)
-    stated = [
-        (fact.day or date.min, place, row)
-        for place, table in enumerate(tables)
-        for row, fact in enumerate(table)
-        if fact[field]
-    ]
-    if not stated:
-        return None
-    newest = max(stated)
-    for day, place, row in stated:
-        if (day, place) != newest[:2]:
-            tables[place][row] = tables[place][row]._replace(**{name: None})
-    return tables[newest[1]][newest[2]]
+def _newest(facts: Sequence[Facts], name: str) -> Facts:
+    """The statement of one value on the latest day; of several, the last."""
+    stating = [fact for fact in reversed(facts) if getattr(fact, name)]
+    return max(stating, key=lambda fact: fact.day or date.min, default=Facts())
+
+
+def _still_holding(tables: Sequence[Sequence[Facts]]) -> Iterator[Facts]:
+    """With no sex or birth date, each day's weight from its last table, and only the newest maximum heart rate."""
+    placed = [(place, fact) for place, table in enumerate(tables) for fact in table]
+    last_to_weigh = {fact.day: place for place, fact in placed if fact.weight_kg}
+    newest_maximum = max(((fact.day or date.min, place) for place, fact in placed if fact.hr_max_bpm), default=None)
+    for place, fact in placed:
+        weight_kg = fact.weight_kg if last_to_weigh.get(fact.day) == place else None
+        hr_max_bpm = fact.hr_max_bpm if (fact.day or date.min, place) == newest_maximum else None
+        if fact.sex or fact.birth_date or fact.weight_kg != weight_kg or fact.hr_max_bpm != hr_max_bpm:
+            yield fact._replace(sex=None, birth_date=None, weight_kg=weight_kg, hr_max_bpm=hr_max_bpm)
+        else:
+            yield fact

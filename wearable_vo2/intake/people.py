@@ -1,33 +1,24 @@
 """Telling people apart by all that their files say.
 
 Files are grouped by their export or, outside one, by the device and the profile that they name. A group is another
-person once the evidence for that, less the evidence against, comes to 2. No single slip in one watch's settings does.
+person once the evidence for that, less the evidence against, is enough.
 """
 
 from collections import Counter
 from collections.abc import Hashable, Iterable, Sequence
-from datetime import date
 from typing import NamedTuple
 
-from wearable_vo2.facts import Facts
 from wearable_vo2.intake.duplicates import CLOCK_SET_UNIX_S, SAME_PULSE_BPM, is_serial
 from wearable_vo2.intake.logbook import Digest, LogEntry, facts_in, shown_name
-from wearable_vo2.measures import KG_PER_LB
+from wearable_vo2.intake.traits import ENOUGH_EVIDENCE, contradiction, differences, traits_of
 from wearable_vo2.quality.summary import Summary
 
-_ENOUGH = 2
-_AGE_GAP_YEARS = 4.5  # half of it counts half as much
-_HEIGHT_GAP_CM = 7
-_WEIGHT_GAP_KG = 12  # between weights from the same months
-_WEIGHT_CHANGE_KG = 25  # between weights from any time
-_SAME_MONTHS_DAYS = 90
 _AT_ONCE_S = 600
 _CLIMATE_GAP_C = 3
 _FEWEST_CLASHES = 2  # one may be a wrong clock
 _FEWEST_SHARED_WEEKS = 4
 _WEEKS_OF_A_CHANGE = 2  # those in which it began and ended
 _WEEK_S = 7 * 86400
-_FACTORY_HEIGHTS_CM, _FACTORY_WEIGHTS_KG = (160, 178), (59, 76)
 
 
 class Signature(NamedTuple):
@@ -40,100 +31,44 @@ class Signature(NamedTuple):
     folder: str = ""  # where those tell too little
 
 
-class Traits(NamedTuple):
-    """What some statements say of the person that they are about."""
+class Owner(NamedTuple):
+    """One person, with their files in order."""
 
-    sex: str | None
-    born_year: float | None
-    height_cm: float | None
-    weights_kg: tuple[float, float] | None  # the least and the most
-    weighed: tuple[float, float] | None  # the first and last day
-
-
-class Person(NamedTuple):
     digests: list[Digest]
-    difference: str  # from the first person, in words
+    difference: str = ""  # from the first person, in words
     doubt: str = ""  # how some of their files differ, which only a watch's wrong settings could explain
 
     @property
     def workouts(self) -> int:
-        return sum(bool(entry.summary) for digest in self.digests for entry in digest.entries)
+        return sum(len(digest.summaries) for digest in self.digests)
 
 
-def traits_of(facts: Sequence[Facts], today: date | None = None) -> Traits:
-    """An undated age is that of `today`."""
-    sexes = Counter(fact.sex for fact in facts if fact.sex)
-    born = [_year(fact.birth_date) for fact in facts if fact.birth_date] or [
-        _year(fact.day or today or date.today()) - fact.age_years for fact in facts if fact.age_years
-    ]
-    weights_kg = [fact.weight_kg for fact in facts if fact.weight_kg]
-    days = [fact.day.toordinal() for fact in facts if fact.weight_kg and fact.day]
-    return Traits(
-        max(sorted(sexes), key=sexes.__getitem__, default=None),
-        _middle(born),
-        _middle([fact.height_cm for fact in facts if fact.height_cm]),
-        _span(weights_kg),
-        _span(days),
-    )
-
-
-def differences(theirs: Traits, own: Traits) -> dict[str, int]:
-    """Each way in which they differ, in words, with its weight as evidence."""
-    found = {}
-    if theirs.sex and own.sex and theirs.sex != own.sex:
-        found[f"{theirs.sex}, not {own.sex}"] = 2
-    if theirs.born_year and own.born_year and (years := abs(theirs.born_year - own.born_year)) > _AGE_GAP_YEARS / 2:
-        now = _year(date.today())
-        found[f"aged {now - theirs.born_year:.0f}, not {now - own.born_year:.0f}"] = 1 + (years > _AGE_GAP_YEARS)
-    if theirs.height_cm and own.height_cm and abs(theirs.height_cm - own.height_cm) > _HEIGHT_GAP_CM:
-        found[f"{theirs.height_cm:.0f} cm, not {own.height_cm:.0f}"] = 1
-    if theirs.weights_kg and own.weights_kg:
-        same_months = theirs.weighed and own.weighed and _gap(theirs.weighed, own.weighed) <= _SAME_MONTHS_DAYS
-        if _gap(theirs.weights_kg, own.weights_kg) > (_WEIGHT_GAP_KG if same_months else _WEIGHT_CHANGE_KG):
-            found[f"{theirs.weights_kg[0]:.0f} kg, not {own.weights_kg[0]:.0f}"] = 1
-    return found
-
-
-def contradiction(theirs: Traits, own: Traits) -> str:
-    """In words, if they cannot be one person's."""
-    found = differences(theirs, own)
-    return "; ".join(found) if sum(found.values()) >= _ENOUGH else ""
-
-
-def people_in(digests: Sequence[Digest], entries: Sequence[LogEntry], home_export: str = "") -> list[Person]:
-    """Each with their files in order. `entries` are the digests' own.
+def people_in(digests: Sequence[Digest], entries: Sequence[LogEntry], home_export: str = "") -> list[Owner]:
+    """`entries` are the digests' own.
 
     A sync gives its `home_export`, whose person comes first. It can ask the athlete, so it doubts sooner.
     """
-    signatures = [None if digest.export else signature(digest) for digest in digests]
-    described = [each for each in dict.fromkeys(signatures) if each and not each.folder]
-    alike = {each: next(other for other in described if is_alike(each, other)) for each in described}
-    keys: list[Hashable] = [
-        alike.get(own, own) if own else d.export for own, d in zip(signatures, digests, strict=True)
-    ]
+    keys = _group_keys(digests)
     folders = {_folder(digest.file) for digest in digests if not digest.export}
     if len(set(keys)) < 2 and len(folders) < 2:
-        return [Person(list(digests), "")]
+        return [Owner(list(digests))]
     groups = _groups(keys, digests, entries)
     # Two people may have the same settings. Their folders part them, if they were in two places at once.
     if torn := {key for key, group in groups.items() if group.clashes[group] >= 2 * _FEWEST_CLASHES}:
         keys = [(k, _folder(d.file)) if k in torn and not d.export else k for k, d in zip(keys, digests, strict=True)]
         groups = _groups(keys, digests, entries)
-    people: list[_Group] = []
 
     def surest_first(key: Hashable) -> tuple[bool, int, int]:
-        return key != home_export, groups[key].traits[:2].count(None), -groups[key].workouts
+        traits = groups[key].traits
+        return key != home_export, [traits.sex, traits.born_year].count(None), -groups[key].workouts
 
+    people: list[_Group] = []
     for key in sorted(groups, key=surest_first):
         _place(groups[key], people, can_ask=bool(home_export))
-    return [
-        Person(
-            [digest for key, digest in zip(keys, digests, strict=True) if groups[key].person is person],
-            person.why,
-            person.doubt,
-        )
-        for person in people
-    ]
+    owners = {person: Owner([], person.why, person.doubt) for person in people}
+    for key, digest in zip(keys, digests, strict=True):
+        owners[groups[key].person].digests.append(digest)
+    return list(owners.values())
 
 
 def signature(digest: Digest) -> Signature:
@@ -156,7 +91,7 @@ class _Group:
     """Files that are plainly one person's. A person's first group takes in the others."""
 
     def __init__(self, digests: Sequence[Digest]) -> None:
-        summaries = [entry.summary for digest in digests for entry in digest.entries if entry.summary]
+        summaries = [summary for digest in digests for summary in digest.summaries]
         self.traits = traits_of(facts_in(digests))
         self.workouts = len(summaries)
         self.devices = {(summary.watch, summary.watch_id) for summary in summaries} - {("", "")}
@@ -164,19 +99,23 @@ class _Group:
         self.folders = {_folder(digest.file) for digest in digests[:: len(digests) // 20 + 1]}
         self.twins: Counter[_Group] = Counter()  # workouts that another group has too
         self.clashes: Counter[_Group] = Counter()  # workouts during which another group was elsewhere
-        self.person: _Group | None = None
+        self.person = self
         self.why = self.doubt = ""
 
     def take_in(self, other: "_Group") -> None:
         other.person = self
-        own, theirs = self.traits, other.traits
-        self.traits = Traits._make(mine or given for mine, given in zip(own, theirs, strict=True))
-        if own.weights_kg and theirs.weights_kg:
-            weights_kg, days = own.weights_kg + theirs.weights_kg, (*(own.weighed or ()), *(theirs.weighed or ()))
-            self.traits = self.traits._replace(weights_kg=_span(weights_kg), weighed=_span(days))
+        self.traits = self.traits.completed_by(other.traits)
         self.devices |= other.devices
         self.weeks |= other.weeks
         self.folders |= other.folders
+
+
+def _group_keys(digests: Sequence[Digest]) -> list[Hashable]:
+    """For each file its export, or else the first signature that is like its own."""
+    signatures = [None if digest.export else signature(digest) for digest in digests]
+    described = [each for each in dict.fromkeys(signatures) if each and not each.folder]
+    alike = {each: next(other for other in described if is_alike(each, other)) for each in described}
+    return [alike.get(own, own) if own else digest.export for own, digest in zip(signatures, digests, strict=True)]
 
 
 def _groups(keys: Sequence[Hashable], digests: Sequence[Digest], entries: Sequence[LogEntry]) -> dict[Hashable, _Group]:
@@ -192,18 +131,17 @@ def _place(group: _Group, people: list[_Group], can_ask: bool) -> None:
     """With the person who has the same workouts; else with the likeliest of those whom nothing rules out."""
     twins = [other for other, shared in group.twins.items() if 2 * shared >= min(group.workouts, other.workouts)]
     evidence = {person: _evidence(group, person, can_ask) for person in people}
-    possible = [other.person for other in twins if other.person]
-    possible = possible or [person for person in people if sum(evidence[person].values()) < _ENOUGH]
+    possible = [other.person for other in twins if other.person in people]
+    possible = possible or [person for person in people if sum(evidence[person].values()) < ENOUGH_EVIDENCE]
     if not possible:
         group.why = "; ".join(words for words, weight in evidence[people[0]].items() if weight > 0) if people else ""
-        group.person = group
         people.append(group)
         return
 
     def fit(person: _Group) -> tuple[int, int]:
         return -sum(differences(group.traits, person.traits).values()), _nearness(group, person)
 
-    person = max(possible, key=fit) if possible[1:] else possible[0]
+    person = max(possible, key=fit) if len(possible) > 1 else possible[0]
     if not (twins or group.devices & person.devices):
         person.doubt = person.doubt or contradiction(group.traits, person.traits)
     person.take_in(group)
@@ -212,9 +150,8 @@ def _place(group: _Group, people: list[_Group], can_ask: bool) -> None:
 def _evidence(group: _Group, person: _Group, can_ask: bool) -> dict[str, int]:
     """For their being two people, and with a negative weight against it."""
     found = differences(group.traits, person.traits)
-    clashes, twins = (
-        sum(n for other, n in each.items() if other.person is person) for each in (group.clashes, group.twins)
-    )
+    clashes = sum(count for other, count in group.clashes.items() if other.person is person)
+    twins = sum(count for other, count in group.twins.items() if other.person is person)
     if elsewhere := clashes >= max(_FEWEST_CLASHES, twins + 1):
         found[f"elsewhere during {clashes:,} of the workouts"] = 2
     if shared := group.devices & person.devices:
@@ -222,31 +159,15 @@ def _evidence(group: _Group, person: _Group, can_ask: bool) -> dict[str, int]:
     weeks = len(group.weeks & person.weeks)
     follows = not clashes and weeks <= min(_WEEKS_OF_A_CHANGE, max(len(group.weeks) - 1, 0))
     kept_together = bool(group.folders & person.folders) or not (group.weeks and person.weeks)
+    same_watch_changed = shared and not elsewhere and weeks <= _WEEKS_OF_A_CHANGE
+    next_watch_differs = follows and kept_together and (not can_ask or group.traits.have_the_build_of(person.traits))
     if group.devices and person.devices and not shared and weeks >= _FEWEST_SHARED_WEEKS:
         found["another watch in the same weeks"] = 1
-    elif follows and not can_ask and (_was_never_set(group.traits) or _was_never_set(person.traits)):
+    elif follows and not can_ask and (group.traits.are_a_factorys() or person.traits.are_a_factorys()):
         found["a watch that was never set up"] = -3
-    elif (shared and not elsewhere and weeks <= _WEEKS_OF_A_CHANGE) or (
-        follows and kept_together and (not can_ask or _same_build(group.traits, person.traits))
-    ):
+    elif same_watch_changed or next_watch_differs:
         found["one wrong setting"] = -1
     return found
-
-
-def _was_never_set(traits: Traits) -> bool:
-    """A factory's profile is of middling size, and its weight is a round number of kg or lb that never changes."""
-    if not (traits.height_cm and traits.weights_kg):
-        return False
-    least_kg, most_kg = traits.weights_kg
-    is_round = any(abs(least_kg - step_kg * round(least_kg / step_kg)) < 0.1 for step_kg in (5, 10 * KG_PER_LB))
-    is_middling = _FACTORY_HEIGHTS_CM[0] <= traits.height_cm <= _FACTORY_HEIGHTS_CM[1]
-    return is_round and is_middling and _FACTORY_WEIGHTS_KG[0] <= least_kg == most_kg <= _FACTORY_WEIGHTS_KG[1]
-
-
-def _same_build(one: Traits, other: Traits) -> bool:
-    if not (one.height_cm and other.height_cm and one.weights_kg and other.weights_kg):
-        return False
-    return abs(one.height_cm - other.height_cm) <= 1 and _gap(one.weights_kg, other.weights_kg) <= 2
 
 
 def _nearness(group: _Group, person: _Group) -> int:
@@ -289,20 +210,3 @@ def _is_placed(summary: Summary) -> bool:
 
 def _folder(file: str) -> str:
     return file[: max(file.rfind("/"), file.rfind("\\")) + 1]
-
-
-def _year(day: date) -> float:
-    return day.year + day.month / 12
-
-
-def _middle(values: list[float]) -> float | None:
-    return sorted(values)[len(values) // 2] if values else None
-
-
-def _span(values: Sequence[float]) -> tuple[float, float] | None:
-    return (min(values), max(values)) if values else None
-
-
-def _gap(one: tuple[float, float], other: tuple[float, float]) -> float:
-    """Between two ranges; negative where they overlap."""
-    return max(one[0] - other[1], other[0] - one[1])

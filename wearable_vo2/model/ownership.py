@@ -5,10 +5,10 @@ from datetime import date
 
 from wearable_vo2.errors import Flag
 from wearable_vo2.facts import Facts
-from wearable_vo2.intake import Logbook, shown_name
 from wearable_vo2.intake.collection import logbook_from
-from wearable_vo2.intake.logbook import Digest, facts_in
-from wearable_vo2.intake.people import Person, Traits, contradiction, differences, people_in, traits_of
+from wearable_vo2.intake.logbook import Digest, Logbook, facts_in, shown_name
+from wearable_vo2.intake.people import Owner, people_in
+from wearable_vo2.intake.traits import Traits, contradiction, differences, traits_of
 from wearable_vo2.settings import Settings
 from wearable_vo2.sources.source import local_day
 
@@ -28,7 +28,8 @@ def one_person(
     doubt = people[-1].difference or people[0].doubt
     if len(people) > 1 and not synced:
         person, file_notes = _chosen(people, settings, stated)
-        logbook, doubt = logbook_from(person.digests)._replace(notes=logbook.notes + file_notes), person.doubt
+        logbook = logbook_from(person.digests)._replace(notes=logbook.notes + file_notes)
+        doubt = person.doubt
         # This one reaches the report, so it says nothing of the others or of where their files are.
         if others := sum(each.workouts for each in people) - person.workouts:
             text = (
@@ -47,7 +48,7 @@ def is_someone_else(files: Sequence[Facts], own: Sequence[Facts]) -> bool:
     return bool(contradiction(traits_of(files), traits_of(own)))
 
 
-def _chosen(people: Sequence[Person], settings: Settings, stated: Facts) -> tuple[Person, list[str]]:
+def _chosen(people: Sequence[Owner], settings: Settings, stated: Facts) -> tuple[Owner, list[str]]:
     """The person to report on, and a note on the files of each of the others."""
     saved = traits_of(settings.facts)
     traits = [traits_of(facts_in(person.digests)) for person in people]
@@ -65,9 +66,9 @@ def _chosen(people: Sequence[Person], settings: Settings, stated: Facts) -> tupl
     ]
 
 
-def _left_out(person: Person, why: str) -> str:
+def _left_out(person: Owner, why: str) -> str:
     files = list(dict.fromkeys(digest.export or digest.file for digest in person.digests if digest.recording))
-    more = f" and {len(files) - _MOST_FILES_NAMED:,} more files" * (len(files) > _MOST_FILES_NAMED)
+    more = f" and {len(files) - _MOST_FILES_NAMED:,} more files" if len(files) > _MOST_FILES_NAMED else ""
     names = shown_name(", ".join(files[:_MOST_FILES_NAMED]))
     return Flag(f"{names}{more}: someone else's ({why})", "someone_elses_files")
 
@@ -104,5 +105,5 @@ def _stated_traits(stated: Facts, digests: Sequence[Digest]) -> Traits:
 
 def _last_day(digests: Sequence[Digest]) -> date:
     """An age that has no date is the one at the last workout."""
-    starts_unix_s = [entry.summary.start_unix_s for digest in digests for entry in digest.entries if entry.summary]
+    starts_unix_s = [summary.start_unix_s for digest in digests for summary in digest.summaries]
     return min(local_day(max(starts_unix_s), 0), date.today()) if starts_unix_s else date.today()

@@ -42,12 +42,8 @@ def _change(switch: Switch, adds: str, removes: str) -> str:
 
 
 def _contents(workouts: int, first: date | None, last: date | None, facts: int, copies: int = 0) -> str:
-    span = (
-        "" if not (first and last) else f" of {day(first)}" if first == last else f" from {day(first)} to {day(last)}"
-    )
-    parts = [
-        workouts and count(workouts, "workout") + span,
-        facts and count(facts, "profile value"),
-        copies and count(copies, "duplicate or relabelled file"),
-    ]
-    return listed([part for part in parts if part])
+    span = ""
+    if first and last:
+        span = f" of {day(first)}" if first == last else f" from {day(first)} to {day(last)}"
+    parts = [(workouts, "workout", span), (facts, "profile value", ""), (copies, "duplicate or relabelled file", "")]
+    return listed([count(number, thing) + more for number, thing, more in parts if number])

@@ -7,7 +7,7 @@ members of one uncompressed zip, which is read in place like any other. Only zip
 import shutil
 import tempfile
 import zipfile
-from contextlib import ExitStack, suppress
+from contextlib import suppress
 from pathlib import Path
 from typing import IO
 
@@ -15,7 +15,7 @@ from fastapi import HTTPException, Request
 from fastapi.concurrency import run_in_threadpool
 from filelock import FileLock, Timeout
 from python_multipart.exceptions import FormParserError
-from python_multipart.multipart import MultipartParser, parse_options_header
+from python_multipart.multipart import MultipartParser, MultipartState, parse_options_header
 
 from wearable_vo2.errors import InputError
 from wearable_vo2.home.profile_file import load_settings
@@ -54,12 +54,11 @@ class Upload:
         self._bundle = zipfile.ZipFile(self._bundle_path, "w")
         self._zip_names: dict[str, str] = {}  # by path
         self._member_names: set[str] = set()
-        self._open_file = ExitStack()
+        self._file: IO[bytes] | None = None
         self.files = 0
 
-    def open(self, name: str) -> IO[bytes]:
-        """Where to write the next file. The one before it is closed."""
-        self._open_file.close()
+    def open(self, name: str) -> None:
+        self.close()
         self.files += 1
         if self.files > MAX_UPLOAD_FILES:
             raise HTTPException(413, f"there are more files than the limit of {MAX_UPLOAD_FILES:,}; zip them first")
@@ -67,14 +66,24 @@ class Upload:
         if name.lower().endswith(".zip") and not file_name(name).startswith("."):
             path = self._folder / f"{self.files}.zip"
             self._zip_names[str(path)] = name
-            return self._open_file.enter_context(path.open("wb"))
-        unique_name = f"{self.files}/{name}" if name in self._member_names else name
-        self._member_names.add(unique_name)
-        return self._open_file.enter_context(self._bundle.open(unique_name, "w", force_zip64=True))
+            self._file = path.open("wb")
+        else:
+            unique_name = f"{self.files}/{name}" if name in self._member_names else name
+            self._member_names.add(unique_name)
+            self._file = self._bundle.open(unique_name, "w", force_zip64=True)
+
+    def write(self, data: bytes, start: int, end: int) -> None:
+        """To the open file. What comes between files is dropped."""
+        if self._file:
+            self._file.write(data[start:end])
+
+    def close(self) -> None:
+        file, self._file = self._file, None
+        if file:
+            file.close()
 
     def finish(self) -> dict[str, str]:
         """The paths to read, each with the name that the user knows it by."""
-        self._open_file.close()
         self._bundle.close()
         return ({self._bundle_path: ""} if self._member_names else {}) | self._zip_names
 
@@ -86,7 +95,7 @@ class Upload:
         return shown_name(message)
 
     def discard(self) -> None:
-        for close in (self._open_file.close, self._bundle.close, self._lock.release):
+        for close in (self.close, self._bundle.close, self._lock.release):
             with suppress(OSError):  # on a full disk, closing fails too
                 close()
         shutil.rmtree(self._folder, ignore_errors=True)
@@ -147,9 +156,9 @@ async def receive(request: Request, home: Path) -> Upload:
 
 
 async def _stream_into(upload: Upload, request: Request, boundary: bytes) -> None:
-    parts, batch = _Parts(upload), bytearray()
+    batch = bytearray()
     try:
-        parser = parts.parser(boundary)
+        parser = _parser(upload, boundary)
         async for chunk in request.stream():
             batch += chunk
             if len(batch) >= _BATCH_BYTES or not chunk:
@@ -157,52 +166,30 @@ async def _stream_into(upload: Upload, request: Request, boundary: bytes) -> Non
                 batch.clear()
     except FormParserError:
         raise HTTPException(400, "the body is not valid multipart/form-data") from None
-    if not parts.has_ended:
+    if parser.state != MultipartState.END:
         raise HTTPException(400, "the upload was cut short, and nothing of it was kept")
     if not upload.files:
         raise InputError("choose at least one file")
 
 
-class _Parts:
+def _parser(upload: Upload, boundary: bytes) -> MultipartParser:
     """Starlette's own reader keeps each file in memory or open, which a folder of thousands does not allow."""
+    header, value = bytearray(), bytearray()
 
-    def __init__(self, upload: Upload) -> None:
-        self._upload = upload
-        self._header = self._value = b""
-        self._file: IO[bytes] | None = None
-        self.has_ended = False
+    def on_header_end() -> None:
+        is_disposition = header.lower() == b"content-disposition"
+        if is_disposition and (name := parse_options_header(bytes(value))[1].get(b"filename")):
+            upload.open(name.decode(errors="replace"))
+        header.clear()
+        value.clear()
 
-    def parser(self, boundary: bytes) -> MultipartParser:
-        return MultipartParser(
-            boundary,
-            {
-                "on_header_field": self._on_header_field,
-                "on_header_value": self._on_header_value,
-                "on_header_end": self._on_header_end,
-                "on_part_data": self._on_part_data,
-                "on_part_end": self._on_part_end,
-                "on_end": self._on_end,
-            },
-        )
-
-    def _on_header_field(self, data: bytes, start: int, end: int) -> None:
-        self._header += data[start:end]
-
-    def _on_header_value(self, data: bytes, start: int, end: int) -> None:
-        self._value += data[start:end]
-
-    def _on_header_end(self) -> None:
-        is_disposition = self._header.lower() == b"content-disposition"
-        if is_disposition and (name := parse_options_header(self._value)[1].get(b"filename")):
-            self._file = self._upload.open(name.decode(errors="replace"))
-        self._header = self._value = b""
-
-    def _on_part_data(self, data: bytes, start: int, end: int) -> None:
-        if self._file:
-            self._file.write(data[start:end])
-
-    def _on_part_end(self) -> None:
-        self._file = None
-
-    def _on_end(self) -> None:
-        self.has_ended = True
+    return MultipartParser(
+        boundary,
+        {
+            "on_header_field": lambda data, start, end: header.extend(data[start:end]),
+            "on_header_value": lambda data, start, end: value.extend(data[start:end]),
+            "on_header_end": on_header_end,
+            "on_part_data": upload.write,
+            "on_part_end": upload.close,
+        },
+    )

@@ -2,13 +2,12 @@
 
 import asyncio
 from datetime import date, datetime
-from typing import Literal
 
 from fastapi import APIRouter, HTTPException, Request
 from pydantic import BaseModel, Field
 
 from wearable_vo2.errors import InputError
-from wearable_vo2.home.synced import State
+from wearable_vo2.home.synced import State, SyncedBy
 from wearable_vo2.intake.history import preview, switch, sync_history
 from wearable_vo2.report import sync_words
 from wearable_vo2.web.site import CurrentSite, Site
@@ -25,7 +24,7 @@ class SyncRecord(BaseModel):
     number: int
     state: State
     when: datetime | None
-    by: Literal["command", "upload", ""]
+    by: SyncedBy
     paths: list[str]
     workouts: int = Field(description="Those that were new at the time.")
     first_day: date | None
@@ -59,8 +58,7 @@ async def upload(site: CurrentSite, request: Request) -> Uploaded:
     """Store workout files or export zips, as `sync` does. A folder's files may carry their paths as names."""
     job = start_sync(site, await receive(request, site.home))
     job.is_told = True
-    result = await asyncio.wrap_future(job.future)
-    return Uploaded.model_validate(result._asdict() | {"held": [sync._asdict() for sync in result.held]})
+    return Uploaded.model_validate(await asyncio.wrap_future(job.future), from_attributes=True)
 
 
 @router.get("/syncs")
@@ -82,11 +80,9 @@ def restore(site: CurrentSite, number: int, dry_run: bool = False) -> Switched:
 
 
 def _switched(site: Site, number: int, *, restores: bool, dry_run: bool) -> Switched:
+    act, say = (preview, sync_words.plan) if dry_run else (switch, sync_words.outcome)
     try:
-        done = (
-            preview(number, site.home, restores=restores) if dry_run else switch(number, site.home, restores=restores)
-        )
+        done = act(number, site.home, restores=restores)
     except InputError as error:
         raise HTTPException(_STATUSES[error.code], str(error)) if error.code in _STATUSES else error from None
-    message = sync_words.plan(done) if dry_run else sync_words.outcome(done)
-    return Switched(number=number, workouts=done.effect.workouts, facts=done.effect.facts, message=message)
+    return Switched(number=number, workouts=done.effect.workouts, facts=done.effect.facts, message=say(done))

@@ -12,7 +12,7 @@ from wearable_vo2.web.pages.progress import follow
 from wearable_vo2.web.site import CurrentSite, Site
 from wearable_vo2.web.uploads import receive, start_sync
 
-Action = Literal["undo", "restore"]
+SyncAction = Literal["undo", "restore"]
 
 router = APIRouter()
 
@@ -30,7 +30,7 @@ async def upload_workouts(site: CurrentSite, request: Request) -> Response:
 
 
 @router.get("/upload/{number}/{action}")
-def ask_first(site: CurrentSite, number: int, action: Action) -> Response:
+def ask_first(site: CurrentSite, number: int, action: SyncAction) -> Response:
     try:
         planned = preview(number, site.home, restores=action == "restore")
     except InputError as error:
@@ -39,7 +39,7 @@ def ask_first(site: CurrentSite, number: int, action: Action) -> Response:
 
 
 @router.post("/upload/{number}/{action}")
-def take_back_or_restore(site: CurrentSite, number: int, action: Action) -> Response:
+def take_back_or_restore(site: CurrentSite, number: int, action: SyncAction) -> Response:
     try:
         done = switch(number, site.home, restores=action == "restore")
     except InputError as error:
