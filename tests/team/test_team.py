@@ -4,14 +4,14 @@ import json
 import re
 import shutil
 import zipfile
-from datetime import date, timedelta
+from datetime import UTC, date, datetime, time, timedelta
 
 import pytest
 from lxml import html
 
 import wearable_vo2
 from tests.browser import PHONE
-from wearable_vo2.simulation import ATHLETE, Season, to_gpx
+from wearable_vo2.simulation import ATHLETE, Season, simulate, to_fit, to_gpx
 from wearable_vo2.team import overview
 from wearable_vo2.team.overview import analyse_team
 
@@ -130,7 +130,7 @@ def test_a_home_is_an_athlete_without_what_was_taken_back(run, club, rows, lates
         ("name,sex,age\nBo Lind,m,31\nBo Lind,f,25", "Bo Lind: roster.csv: rows 2 and 3 differ"),
         ("name,sex,age\nBo Lind,m,310", "Bo Lind: roster.csv, row 2: age"),
         ("sex,age\nm,31", "it names no athlete"),
-        ("", "No roster was used"),
+        ("", "No roster was used. roster.csv: it is empty. Name one"),
     ],
 )
 def test_a_slip_in_the_roster_is_named_and_guesses_nothing(run, club, roster, said):
@@ -190,6 +190,16 @@ def test_the_terminal_has_a_line_for_each(run, club, rows):
     lines = run("team", club).stdout.splitlines()
     assert re.match(rf"Ann +running +{rows()['Ann']['vo2max']:.1f} ±\d\.\d +\+\d\.\d\*", lines[1])
     assert re.match(r"Bo Lind +running +none", lines[2])
+
+
+def test_a_value_that_newer_runs_contradict_is_shown_with_theirs(run, club, tmp_path):
+    for days in (100, 102):
+        start = datetime.combine(SEASON.last_day + timedelta(days), time(7), UTC)
+        slow = simulate(start=start, vo2max=44, step_s=10, athlete=ATHLETE._replace(sex="female"))
+        (club / "Ann" / f"{days}.fit").write_bytes(to_fit(slow))
+    assert re.search(r"Ann .*\(newer: 4\d\)", run("team", club).stdout)
+    run("team", club, "-o", tmp_path / "team.html")
+    assert "Newer workouts read" in (tmp_path / "team.html").read_text(encoding="utf-8")
 
 
 def test_distances_are_in_the_units_that_the_athletes_have_set(run, club, rows):

@@ -92,6 +92,11 @@ def test_a_rejection_is_overruled_only_on_purpose(client):
     assert counts == [False, True]
 
 
+def test_the_list_says_when_including_would_overrule(client):
+    client.post("/api/upload", files={"files": ("run.fit", to_fit(simulate(start=FIRST, kind="indoor")))})
+    assert "Include 1 workout, overruling 1 rejection" in client.get("/sessions?verdict=treadmill").text
+
+
 def test_the_api_overrules_only_on_request(client):
     client.post("/api/upload", files={"files": ("run.fit", to_fit(simulate(start=FIRST, kind="indoor")))})
     for asked in ({"excluded": True}, {}, {}, {"overrule": True}):

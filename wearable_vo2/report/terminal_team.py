@@ -37,7 +37,8 @@ def _rows(team: Team, athlete: Overview) -> Iterator[Row]:
         changes = (_change(sport.changes.get(period)) for period in PERIOD_DAYS)
         is_older = day and last and (last - day.date).days > min(PERIOD_DAYS.values())
         dated = f"{value} in {day.date:%b %Y}" if day and is_older else value
-        yield (name, sport.sport, dated, *changes, weekly_in_words(sport, team.units), ago)
+        newer = f" (newer: {sport.newer.vo2max:.0f})" if sport.newer and sport.newer.disagree else ""
+        yield (name, sport.sport, dated + newer, *changes, weekly_in_words(sport, team.units), ago)
 
 
 def _change(change: Change | None) -> str:

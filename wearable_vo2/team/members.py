@@ -1,6 +1,7 @@
 """Who is in a team's folder, and what its roster says of them."""
 
 import hashlib
+import os
 import unicodedata
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -77,9 +78,15 @@ def find_members(folder: Path, roster: Path | None = None) -> tuple[list[Member]
     except InputError as error:
         if roster:
             raise
-        return list(members.values()), [*notes, Flag(f"No roster was used. {error}", error.code, "roster")]
+        cause = within(folder, str(error)).rstrip(".")
+        return list(members.values()), [*notes, Flag(f"No roster was used. {cause}.", error.code, "roster")]
     notes += _enrol(members, table) if table else []
     return list(members.values()), notes
+
+
+def within(folder: Path, text: str) -> str:
+    """Paths from the team's folder down. Those above it may name the coach, in a page that is passed on."""
+    return text.replace(f"{folder}{os.sep}", "")
 
 
 def _is_an_athletes_folder(entry: Path) -> bool:

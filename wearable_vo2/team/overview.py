@@ -1,6 +1,5 @@
 """Where each athlete of a team stands: little enough to keep for hundreds of them."""
 
-import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from datetime import date
 from functools import partial
@@ -22,7 +21,7 @@ from wearable_vo2.moments import as_day
 from wearable_vo2.pipeline import analyse
 from wearable_vo2.profile_values import stated_facts
 from wearable_vo2.progress import Progress, silently
-from wearable_vo2.team.members import Member, find_members
+from wearable_vo2.team.members import Member, find_members, within
 from wearable_vo2.workers import in_parallel, shared_workers
 
 if TYPE_CHECKING:
@@ -191,7 +190,7 @@ def _overview_or_problem(member: Member, terms: Terms, save: SaveReport | None) 
         analysis = _analysis_of(member, terms)
         overview = _overview(member, analysis, terms)
     except InputError as error:
-        return Overview(member, problem=Flag(_within_team(str(error), member), error.code), notes=member.notes)
+        return Overview(member, problem=Flag(within(member.home.parent, str(error)), error.code), notes=member.notes)
     except Exception as error:  # a fault of ours on one odd history must not cost the coach all the others
         return Overview(member, problem=Flag(f"could not be analysed ({type(error).__name__}: {error})", "failed"))
     return overview._replace(url=save(member, analysis)) if save else overview
@@ -217,13 +216,8 @@ def _overview(member: Member, analysis: Analysis, terms: Terms) -> Overview:
         advice=best_advice(analysis),
         units=units if units != "metric" or analysis.settings.units_are_chosen else None,
         problem=_problem(analysis, has_a_value=bool(valued)),
-        notes=(*member.notes, *(_within_team(note, member) for note in analysis.notes)),
+        notes=(*member.notes, *(within(member.home.parent, note) for note in analysis.notes)),
     )
-
-
-def _within_team(text: str, member: Member) -> str:
-    """The folders above the team's may name the coach, in a page that is passed on."""
-    return text.replace(f"{member.home.parent}{os.sep}", "")
 
 
 def _problem(analysis: Analysis, *, has_a_value: bool) -> str:

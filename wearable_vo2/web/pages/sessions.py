@@ -120,6 +120,7 @@ def _page(site: Site, form: Form, number: int = 1) -> Response:
         matching=form.texts(*SessionFilter._fields) | {"listed": _fingerprint(found) if any(chosen) else ""},
         to_exclude=len(kept_in),
         to_include=len(workouts) - len(kept_in) + len(overruled),
+        to_overrule=len(overruled),
         skipped=sum(session.summary is None for session in analysis.sessions),
     )
 
