@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from wearable_vo2.insights.percentile import Standing, standing
-from wearable_vo2.measures import parse_sex
 from wearable_vo2.research.predictor import Estimate, Predictor
 from wearable_vo2.sports import CYCLING, RUNNING
 from wearable_vo2.tables.reader import table_from_rows
@@ -24,10 +23,9 @@ def calculate(fields: Mapping[str, object], predictor: Predictor) -> Calculation
     (record,), (outcome,) = table.records, predictor.estimate(table.records)
     if not isinstance(outcome, Estimate):
         return Calculation(None, sorted({*outcome.problems, *table.problems}))
-    sex = parse_sex(record.text("sex")) if record.has("sex") else None
     sport = (CYCLING if _is_of_cycling(record, outcome, predictor) else RUNNING).name
     values = filter(None, (outcome.vo2max, outcome.low, outcome.high))
-    standings = (standing(value, sex, record.number("age"), sport) for value in values)
+    standings = (standing(value, record.sex, record.number("age"), sport) for value in values)
     return Calculation(outcome, sorted(table.problems), sport, tuple(filter(None, standings)))
 
 

@@ -6,7 +6,7 @@ from collections.abc import Collection
 from pathlib import Path
 
 from wearable_vo2.errors import InputError
-from wearable_vo2.measures import AGE, parse_sex
+from wearable_vo2.measures import AGE
 from wearable_vo2.method import Method
 from wearable_vo2.model.level import UNTESTED
 from wearable_vo2.model.prediction import Person, predict_checked
@@ -48,8 +48,7 @@ def person_of(record: Record) -> Person:
     age, weight_kg, height_cm, hr_max, hr_rest, training_h, activity_code = map(record.number, _PERSON_COLUMNS)
     if training_h is None and activity_code is not None:
         training_h = _HOURS_BY_ACTIVITY_CODE[round(activity_code)]
-    sex = parse_sex(record.text("sex")) if record.has("sex") else None
-    return Person(sex, age and AGE.checked(age), weight_kg, height_cm, hr_max, hr_rest, training_h)
+    return Person(record.sex, age and AGE.checked(age), weight_kg, height_cm, hr_max, hr_rest, training_h)
 
 
 def find_predictor(name: str = SHIPPED, home: Path | None = None, method: Method | None = None) -> Predictor:

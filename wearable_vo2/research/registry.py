@@ -10,7 +10,6 @@ import re
 import shutil
 from collections.abc import Callable, Mapping
 from functools import lru_cache
-from itertools import filterfalse
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -19,6 +18,7 @@ from wearable_vo2.research.predictor import PROMOTED
 from wearable_vo2.research.storage import (
     bench_folder,
     bench_lock,
+    plain,
     read_document,
     record_from,
     remove_drafts,
@@ -81,12 +81,13 @@ class Registry:
             numbered = card._replace(number=max([0, *self.numbers()]) + 1)
             folder = self._version(numbered.number)
             try:
-                write_document(folder / "tests.json", model.tests)
+                write_document(folder / "tests.json", plain(model.tests))
                 write_atomically(folder / "model.skops", pipeline)
                 # Before the card, so that the version and its promotion come to exist in one step.
-                is_promoted = promote and self.promoted() == card.parent
-                write_document(self._promotions_file, promotions + [numbered.number] * is_promoted)
-                write_document(folder / "card.json", numbered)
+                if promote and self.promoted() == card.parent:
+                    promotions.append(numbered.number)
+                write_document(self._promotions_file, promotions)
+                write_document(folder / "card.json", plain(numbered))
             finally:
                 remove_drafts(self._home)
         return numbered
@@ -97,13 +98,13 @@ class Registry:
         The lock must be held. A kill leaves a version that refits itself on use.
         """
         for number in self.numbers():
-            folder, card, (training, test, out_of_fold) = self._version(number), self.card(number), self.tests(number)
-            kept = [at for at, record in enumerate(training) if not is_theirs(record)]
-            tests = Tests(
-                [training[at] for at in kept], list(filterfalse(is_theirs, test)), [out_of_fold[at] for at in kept]
-            )
-            if not (erased := len(training) + len(test) - len(tests.training) - len(tests.test)):
+            folder, card = self._version(number), self.card(number)
+            training, test, out_of_fold = self.tests(number)
+            if not (erased := sum(map(is_theirs, training + test))):
                 continue
+            kept = [at for at, record in enumerate(training) if not is_theirs(record)]
+            kept_test = [record for record in test if not is_theirs(record)]
+            tests = Tests([training[at] for at in kept], kept_test, [out_of_fold[at] for at in kept])
             if len(kept) < _FEWEST_TESTS_TO_FIT:
                 shutil.rmtree(folder)
                 continue
@@ -111,10 +112,10 @@ class Registry:
 
             if len(kept) < len(training):
                 (folder / "model.skops").unlink(missing_ok=True)
-            write_document(folder / "tests.json", tests)
+            write_document(folder / "tests.json", plain(tests))
             pipeline = stored_or_refitted(folder / "model.skops", card, tests.training)
             write_atomically(folder / "model.skops", pipeline_bytes(pipeline))
-            write_document(folder / "card.json", card._replace(erased_tests=card.erased_tests + erased))
+            write_document(folder / "card.json", plain(card._replace(erased_tests=card.erased_tests + erased)))
 
     def promoted(self) -> int | None:
         return next(reversed(self._promotions()), None)

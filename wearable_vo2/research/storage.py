@@ -15,8 +15,6 @@ from wearable_vo2.tables.record import Record
 
 FORMAT = 2  # 1 had no history in the ledger, and no comparisons on a card
 
-_CONTAINERS = (tuple, list, dict)
-
 Stored = TypeVar("Stored")
 
 
@@ -39,7 +37,8 @@ def remove_drafts(home: Path | None) -> None:
 
 
 def write_document(path: Path, content: object) -> None:
-    write_atomically(path, json.dumps({"format": FORMAT, "content": plain(content)}, allow_nan=False).encode())
+    """`content` holds no named tuple; `plain` takes them out."""
+    write_atomically(path, json.dumps({"format": FORMAT, "content": content}, allow_nan=False).encode())
 
 
 def read_document(path: Path, parse: Callable[[Any], Stored]) -> Stored:
@@ -58,15 +57,17 @@ def parse_document(path: Path, content: bytes, parse: Callable[[Any], Stored]) -
 
 def plain(value: Any) -> Any:
     """Named tuples as JSON objects, so that what is stored does not depend on the order of fields."""
-    if not isinstance(value, _CONTAINERS):
-        return value
     if isinstance(value, Record):
-        return {"id": value.id, "values": value.values, "stages": plain(value.stages)}
+        return record_document(value)
     if hasattr(value, "_asdict"):
         value = value._asdict()
     if isinstance(value, dict):
-        return {name: plain(item) if isinstance(item, _CONTAINERS) else item for name, item in value.items()}
-    return list(map(plain, value))
+        return {name: plain(item) for name, item in value.items()}
+    return list(map(plain, value)) if isinstance(value, tuple | list) else value
+
+
+def record_document(record: Record) -> dict[str, Any]:
+    return {"id": record.id, "values": record.values, "stages": [stage._asdict() for stage in record.stages]}
 
 
 def record_from(document: Mapping[str, Any]) -> Record:

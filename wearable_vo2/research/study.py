@@ -3,13 +3,12 @@
 import math
 import secrets
 from collections.abc import Sequence
-from datetime import date, timedelta
+from datetime import timedelta
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from wearable_vo2.errors import InputError
-from wearable_vo2.measures import parse_sex
 from wearable_vo2.method import Method
 from wearable_vo2.model import level
 from wearable_vo2.research.cohort import Cohort, LeftOut
@@ -139,24 +138,22 @@ def _tests_of_one(athlete: tuple[Path, list[Record]], method: Method) -> dict[in
         try:
             if not record.has("date"):
                 raise InputError("the test has no date")
-            day = date.fromisoformat(record.text("date"))
-            values = {
-                name: value for name, value in person_of(record)._asdict().items() if name != "training_h_per_week"
-            }
+            values = person_of(record)._asdict()
+            del values["training_h_per_week"]
             # The test itself may be among that day's workouts.
-            values["until"] = day - timedelta(days=1)
+            values["until"] = record.day - timedelta(days=1)
             analysis = (
                 analysis.revised(**values) if analysis else analyse(path, method=method, settings=Settings(), **values)
             )
-            results[record.row] = _with_measures(record, analysis, day)
+            results[record.row] = _with_measures(record, analysis)
         except (InputError, OSError) as error:
             results[record.row] = str(error)
     return results
 
 
-def _with_measures(record: Record, analysis: "Analysis", day: date) -> Record:
+def _with_measures(record: Record, analysis: "Analysis") -> Record:
     method = analysis.method
-    sport, sessions = _sport_and_sessions(record, analysis, day)
+    sport, sessions = _sport_and_sessions(record, analysis)
     if sessions < min(method.provisional_sessions, method.min_sessions):
         counted = f"{sessions} {SPORTS[sport].noun if sessions == 1 else SPORTS[sport].nouns} counted"
         raise InputError(f"too few sessions: {counted} in the {method.window_days} days up to the test")
@@ -182,19 +179,18 @@ def _with_measures(record: Record, analysis: "Analysis", day: date) -> Record:
     return record._replace(values={**kept, **known, "sport": sport, "sex": body.sex or ""})
 
 
-def _sport_and_sessions(record: Record, analysis: "Analysis", day: date) -> tuple[str, int]:
+def _sport_and_sessions(record: Record, analysis: "Analysis") -> tuple[str, int]:
     """The test's own sport. A treadmill test may meet walks or runs, and one with no sport whichever has the most."""
     tested = SPORTS.get(record.text("sport"))
     alike = [sport.name for sport in SPORTS.values() if not tested or sport.on_foot == tested.on_foot]
-    counts = {sport: sum(session.qualifies for session in analysis.window(sport, day)) for sport in alike}
+    counts = {sport: sum(session.qualifies for session in analysis.window(sport, record.day)) for sport in alike}
     if tested and (counts[tested.name] >= analysis.method.provisional_sessions or not any(counts.values())):
         return tested.name, counts[tested.name]
     return max(counts.items(), key=lambda item: item[1])
 
 
 def _body_of(record: Record) -> level.Body:
-    sex = parse_sex(record.text("sex")) if record.has("sex") else None
-    return level.Body(sex, *map(record.number, ("age", "bmi", "hr_rest", "activity")))
+    return level.Body(record.sex, *map(record.number, ("age", "bmi", "hr_rest", "activity")))
 
 
 def _estimate(log_vo2max: float, log_sd: float, basis: str) -> Estimate:

@@ -5,8 +5,8 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from functools import partial
-from statistics import median
 
+from wearable_vo2.arrays import median
 from wearable_vo2.errors import InputError
 from wearable_vo2.measures import Measure, parse_number, parse_sex, parse_sport, tidy
 from wearable_vo2.moments import day_parser
@@ -66,8 +66,7 @@ class Spellings:
     def __init__(self, known: Iterable[str] = ()) -> None:
         self._first = {label_key(label): label for label in reversed(list(known))}
 
-    def usual(self, text: str) -> str:
-        label = parse_label(text)
+    def usual(self, label: str) -> str:
         return self._first.setdefault(label_key(label), label)
 
 
@@ -91,7 +90,8 @@ def parser_for(title: ColumnTitle, column: Sequence[str], *, beside_imperial: bo
         parse_day = day_parser(column)
         return lambda text: parse_day(text).isoformat()
     if title.name in ("person", "centre"):
-        return Spellings().usual
+        spellings = Spellings()
+        return lambda text: spellings.usual(parse_label(text))
     return _WORD_PARSERS.get(title.name, parse_label)
 
 

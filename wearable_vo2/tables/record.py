@@ -1,9 +1,12 @@
 """One exercise test as a table gives it, and what was wrong in the table."""
 
+import math
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
-from typing import NamedTuple
+from datetime import date
+from typing import NamedTuple, cast
 
+from wearable_vo2.facts import Sex
 from wearable_vo2.model.prediction import Stage
 from wearable_vo2.sports import SPORTS
 
@@ -35,6 +38,15 @@ class Record(NamedTuple):
         return self.text("person") or self.id
 
     @property
+    def sex(self) -> Sex | None:
+        return cast("Sex | None", self.values.get("sex") or None)
+
+    @property
+    def day(self) -> date:
+        """Only for a record that has a date."""
+        return date.fromisoformat(self.text("date"))
+
+    @property
     def is_named(self) -> bool:
         """Whether the table says whose test it is."""
         return self.has("person") or self.id not in ("", row_name(self.row))
@@ -52,6 +64,10 @@ class Record(NamedTuple):
 
     def has(self, column: str) -> bool:
         return bool(self.stages) if column == STAGES else column in self.values
+
+    def changed_from(self, old: "Record") -> set[str]:
+        """The columns that both give, with other values."""
+        return {column for column, value in self.values.items() if _differ(value, old.values.get(column, value))}
 
 
 class Table(NamedTuple):
@@ -79,6 +95,14 @@ def problem_lines(problems: Iterable[Problem]) -> list[str]:
     return [f"{_listed(numbers)}: {message}" for message, numbers in rows.items()]
 
 
+def _differ(one: Value, other: Value) -> bool:
+    if isinstance(one, float) and isinstance(other, float):
+        return not math.isclose(one, other, rel_tol=1e-6)
+    return one != other
+
+
 def _listed(rows: list[str]) -> str:
+    if len(rows) == 1:
+        return f"row {rows[0]}"
     more = f" and {len(rows) - _ROWS_LISTED} more" if len(rows) > _ROWS_LISTED else ""
-    return f"row{'s' * (len(rows) > 1)} {', '.join(rows[:_ROWS_LISTED])}{more}"
+    return f"rows {', '.join(rows[:_ROWS_LISTED])}{more}"

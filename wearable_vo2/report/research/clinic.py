@@ -11,7 +11,7 @@ from wearable_vo2.report.research.rows import GROUP_COLUMNS, group_row
 from wearable_vo2.report.research.words import with_interval
 from wearable_vo2.research.cohort import ESTIMATED_TARGET
 from wearable_vo2.research.metrics import ALL, SMALL_GROUP
-from wearable_vo2.research.monitoring.overview import Overview, overview
+from wearable_vo2.research.monitoring.overview import AccuracyInUse, overview
 from wearable_vo2.research.predictors import SHIPPED
 from wearable_vo2.research.registry import Registry
 from wearable_vo2.research.training.card import Card
@@ -31,7 +31,7 @@ VERSION_COLUMNS = (
 COMPARISON_COLUMNS = ("on", "tests", "against", "its RMSE", "this version's")
 
 
-def monitoring_rows(overview: Overview) -> list[Row]:
+def monitoring_rows(overview: AccuracyInUse) -> list[Row]:
     states = {drift.group: drift.state for drift in overview.drift}
     whole: list[Row] = [("all", *group_row(result), states.get(result.group)) for result in overview.groups]
     return whole + [(period, *group_row(each), None) for period, groups in overview.periods.items() for each in groups]
@@ -110,7 +110,7 @@ def card_facts(card: Card) -> dict[str, str]:
     return {label: text for label, text in facts.items() if text}
 
 
-def dashboard_context(home: Path | None = None, state: Overview | None = None) -> dict[str, object]:
+def dashboard_context(home: Path | None = None, state: AccuracyInUse | None = None) -> dict[str, object]:
     """For dashboard.html, whose blocks are there for the web app's forms."""
     registry, state = Registry(home), state or overview(home)
     return {
@@ -127,7 +127,7 @@ def dashboard_context(home: Path | None = None, state: Overview | None = None) -
     }
 
 
-def _over_time_figure(overview: Overview, figure: str, title: str) -> dict[str, Any]:
+def _over_time_figure(overview: AccuracyInUse, figure: str, title: str) -> dict[str, Any]:
     """One of the accuracy figures by period, for everyone and for each centre."""
     periods = [
         {each.group: each.accuracy.figures.get(figure) for each in groups} for groups in overview.periods.values()

@@ -14,7 +14,7 @@ from wearable_vo2.report.research.terminal import (
 )
 from wearable_vo2.report.terminal import console, print_table
 from wearable_vo2.research.metrics import GroupResult
-from wearable_vo2.research.monitoring.overview import Overview
+from wearable_vo2.research.monitoring.overview import AccuracyInUse
 from wearable_vo2.research.training.card import Card
 
 _BRIEF = {"bias": "bias", "rmse": "RMSE", "mape": "MAPE %", "see": "SEE", "r2": "R²"}
@@ -35,7 +35,7 @@ def print_card(card: Card, out: TextIO, *, is_promoted: bool) -> None:
     print_aside(SMALL_NOTE, out)
 
 
-def print_overview(overview: Overview, out: TextIO) -> None:
+def print_overview(overview: AccuracyInUse, out: TextIO) -> None:
     console(out).print(
         f"{overview.estimates:,} estimates, {len(overview.pairs):,} of them paired with a measured test.\n"
         f"People kept out of training: {overview.reserved_people:,}. Waiting for review: {len(overview.queue):,}."

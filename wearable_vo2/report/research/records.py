@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from wearable_vo2.model.prediction import Stage
 from wearable_vo2.report.cells import Row
 from wearable_vo2.research.monitoring.amendments import Contents, Traces, history
-from wearable_vo2.research.monitoring.intake import Receipt
+from wearable_vo2.research.monitoring.clerk import Receipt
 from wearable_vo2.research.monitoring.ledger import Ledger, SavedEstimate
 from wearable_vo2.tables.columns import COLUMNS
 from wearable_vo2.tables.record import Record

@@ -10,13 +10,11 @@ from typing import NamedTuple
 from wearable_vo2.errors import InputError
 from wearable_vo2.research.monitoring.identity import case_notes
 from wearable_vo2.research.monitoring.ledger import (
-    OF_THE_VISIT,
     Addition,
     Ledger,
     MeasuredTest,
     Saved,
     Status,
-    day_of,
     read_ledger,
     write_ledger,
 )
@@ -38,10 +36,10 @@ class Search(NamedTuple):
         found = list(saved)[::-1]
         if centre := _key(self.centre):
             found = [each for each in found if label_key(each.record.text("centre")) == centre]
-        if self.since or self.until:
-            found = [
-                each for each in found if (self.since or date.min) <= day_of(each.record) <= (self.until or date.max)
-            ]
+        if self.since:
+            found = [each for each in found if each.record.day >= self.since]
+        if self.until:
+            found = [each for each in found if each.record.day <= self.until]
         if not (person := _key(self.person)):
             return found
         part, exact, others = self.person.strip().casefold(), [], []
@@ -72,7 +70,7 @@ class Traces(NamedTuple):
 
 def history(ledger: Ledger) -> list[Contents]:
     estimates = Counter(saved.addition for saved in ledger.all_estimates)
-    tests = Counter(test.addition for test in ledger.all_tests if test.record.has("vo2max"))
+    tests = Counter(test.addition for test in ledger.all_tests if not test.is_removal)
     return [Contents(each, estimates[each.number], tests[each.number]) for each in ledger.additions]
 
 
@@ -82,10 +80,10 @@ def review(numbers: Collection[int], *, accept: bool, home: Path | None = None) 
     with bench_lock(home):
         ledger = read_ledger(home)
         if unknown := chosen - {saved.number for saved in ledger.estimates}:
-            later = ledger.superseded_by.get(number := min(unknown))
-            raise InputError(
-                f"record {number} is superseded by record {later}" if later else f"there is no record {number}"
-            )
+            number = min(unknown)
+            if number in ledger.superseded_by:
+                raise InputError(f"record {number} is superseded by record {ledger.superseded_by[number]}")
+            raise InputError(f"there is no record {number}")
         reviewed = (each._replace(status=status) if each.number in chosen else each for each in ledger.all_estimates)
         write_ledger(replace(ledger, all_estimates=tuple(reviewed)), home)
 
@@ -98,14 +96,13 @@ def remove_measured(person: str, day: date, home: Path | None = None, sport: str
         tests = [test for test in own if test.record.text("sport") == sport] or ([] if sport else own)
         if not tests:
             raise InputError(f"{person} has no measured test on {day}")
-        if tests[1:]:
+        if len(tests) > 1:
             raise InputError(f"{person} has several measured tests on {day}; give the sport", "several_tests", "sport")
-        addition = ledger.next_addition("the removal of a measured value")
-        removal = MeasuredTest(_visit_of(tests[0].record), addition.number, tests[0].slot)
-        write_ledger(
-            replace(ledger, additions=(*ledger.additions, addition), all_tests=(*ledger.all_tests, removal)), home
-        )
-    return addition.number, tests[0].vo2max
+        (test,) = tests
+        visit = {column: value for column, value in test.record.values.items() if column in ("person", "date", "sport")}
+        removal = MeasuredTest(Record(test.record.person, visit), ledger.next_addition, test.slot)
+        write_ledger(ledger.with_addition("the removal of a measured value", [], [removal]), home)
+    return removal.addition, test.vo2max
 
 
 def take_back(number: int, home: Path | None = None) -> Contents:
@@ -121,7 +118,7 @@ def restore(number: int, home: Path | None = None) -> Contents:
 def traces_of(person: str, home: Path | None = None) -> Traces:
     ledger, registry, key = read_ledger(home), Registry(home), _key(person)
     estimates = sum(label_key(saved.record.person) == key for saved in ledger.all_estimates)
-    tests = sum(label_key(test.record.person) == key and test.record.has("vo2max") for test in ledger.all_tests)
+    tests = sum(label_key(test.record.person) == key and not test.is_removal for test in ledger.all_tests)
     versions = [f"v{number}" for number in registry.numbers() if key in map(label_key, registry.tests(number).people)]
     if not (estimates or tests or versions):
         raise InputError(f"nothing is stored under the pseudonym {person!r}", "unknown_person", "person")
@@ -142,7 +139,7 @@ def erase(person: str, home: Path | None = None) -> Traces:
         in_use = {saved.addition for saved in estimates} | {test.addition for test in tests}
         # A table of theirs alone may be named after them.
         additions = (each if each.number in in_use else each._replace(source="erased") for each in ledger.additions)
-        people = {name: member for name, member in ledger.people.items() if label_key(name) != key}
+        people = {name: enrolment for name, enrolment in ledger.people.items() if label_key(name) != key}
         remove_drafts(home)
         write_ledger(Ledger(tuple(additions), estimates, tests, people, ledger.last_number), home)
         Registry(home).forget(is_theirs)
@@ -152,7 +149,10 @@ def erase(person: str, home: Path | None = None) -> Traces:
 def _mark(number: int, home: Path | None, *, is_taken_back: bool) -> Contents:
     with bench_lock(home):
         ledger = read_ledger(home)
-        if (addition := ledger.addition(number)).is_taken_back == is_taken_back:
+        if not 1 <= number < ledger.next_addition:
+            raise InputError(f"there is no addition {number}", "no_addition")
+        addition = ledger.additions[number - 1]
+        if addition.is_taken_back == is_taken_back:
             raise InputError(f"addition {number} {'is taken back already' if is_taken_back else 'is not taken back'}")
         if not is_taken_back:
             _check_names_are_still_theirs(ledger, number)
@@ -170,11 +170,6 @@ def _check_names_are_still_theirs(ledger: Ledger, number: int) -> None:
     for record in records:
         if unlike := notes[record.person].unlike(record):
             raise InputError(f"addition {number} is not restored: {record.person} has since named someone {unlike}")
-
-
-def _visit_of(record: Record) -> Record:
-    kept = [column for column in OF_THE_VISIT if column != "centre" and record.has(column)]
-    return Record(record.person, {column: record.values[column] for column in kept})
 
 
 def _key(typed: str) -> str:

@@ -2,11 +2,12 @@
 
 import math
 from collections.abc import Callable, Sequence
-from statistics import NormalDist, fmean, median
+from statistics import NormalDist, fmean
 from typing import NamedTuple
 
 import numpy as np
 
+from wearable_vo2.arrays import median
 from wearable_vo2.research.metrics import ALL, centre_group
 from wearable_vo2.research.monitoring.ledger import Pair
 
@@ -80,22 +81,28 @@ def _drift_of_model(centre: str, model: str, pairs: Sequence[Pair]) -> Drift:
     if len(errors) < 2 * FEWEST_PEOPLE:
         return Drift(centre, model, len(errors), "too few", f"needs {2 * FEWEST_PEOPLE} people with a measured test")
     third = max(len(errors) // 3, FEWEST_PEOPLE)
-    verdicts = [_verdict(errors[:-recent], errors[-recent:]) for recent in (min(third, _SHORT_WINDOW_PEOPLE), third)]
-    return Drift(centre, model, len(errors), *max(verdicts, key=lambda verdict: verdict[0] == "drifting"))
+    for recent in (min(third, _SHORT_WINDOW_PEOPLE), third):
+        if change := _change(errors[:-recent], errors[-recent:]):
+            return Drift(centre, model, len(errors), "drifting", change)
+    bias, recent = fmean(errors), min(third, _SHORT_WINDOW_PEOPLE)
+    if abs(bias) >= max(_SMALLEST_BIAS, _Z_LIMIT * math.sqrt(np.var(errors, ddof=1) / len(errors))):
+        state, detail = "biased", f"estimates have been {abs(bias):.1f} too {'high' if bias > 0 else 'low'} throughout"
+    else:
+        before, now = fmean(errors[:-recent]), fmean(errors[-recent:])
+        state, detail = "stable", f"bias {now:+.1f} in the latest {recent} people, {before:+.1f} before"
+    return Drift(centre, model, len(errors), state, detail)
 
 
-def _verdict(earlier: list[float], recent: list[float]) -> tuple[str, str]:
+def _change(earlier: list[float], recent: list[float]) -> str:
+    """In words, or empty if there is none."""
     before, now = fmean(earlier), fmean(recent)
     lately = f"in the latest {len(recent)} people"
     if abs(now - before) >= _SMALLEST_SHIFT and abs(_z(earlier, recent)) > _Z_LIMIT:
-        return "drifting", f"bias moved from {before:+.1f} to {now:+.1f} {lately}"
+        return f"bias moved from {before:+.1f} to {now:+.1f} {lately}"
     was, scatter = _deviations(earlier), _deviations(recent)
     if fmean(scatter) >= _SMALLEST_WIDENING * fmean(was) and _z(was, scatter) > _Z_LIMIT:
-        return "drifting", f"scatter grew from {fmean(was):.1f} to {fmean(scatter):.1f} {lately}"
-    errors = earlier + recent
-    if abs(bias := fmean(errors)) >= max(_SMALLEST_BIAS, _Z_LIMIT * math.sqrt(np.var(errors, ddof=1) / len(errors))):
-        return "biased", f"estimates have been {abs(bias):.1f} too {'high' if bias > 0 else 'low'} throughout"
-    return "stable", f"bias {now:+.1f} {lately}, {before:+.1f} before"
+        return f"scatter grew from {fmean(was):.1f} to {fmean(scatter):.1f} {lately}"
+    return ""
 
 
 def _deviations(errors: list[float]) -> list[float]:

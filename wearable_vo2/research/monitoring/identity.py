@@ -5,16 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from datetime import date, timedelta
 
-from wearable_vo2.research.monitoring.ledger import (
-    PAIRING_DAYS,
-    Ledger,
-    MeasuredTest,
-    Saved,
-    SavedEstimate,
-    day_number,
-    day_of,
-    standing,
-)
+from wearable_vo2.research.monitoring.ledger import PAIRING_DAYS, Ledger, MeasuredTest, Saved, SavedEstimate, standing
 from wearable_vo2.tables.cells import Spellings
 from wearable_vo2.tables.record import Problem, Record
 
@@ -36,15 +27,10 @@ def identified(records: Iterable[Record], ledger: Ledger, others: Iterable[str])
     latest_day = date.today() + timedelta(days=1)  # a centre further east may be a day ahead
     accepted, problems = [], []
     for record in records:
-        if lacking := [
-            name for name, has in {"person": record.is_named, "date": record.has("date")}.items() if not has
-        ]:
-            told = {problem.column for problem in record.problems}
-            problems += [
-                Problem(record.row, name, f"monitoring needs a {name}") for name in lacking if not told & {"", name}
-            ]
-        elif day_of(record) > latest_day:
-            problems.append(Problem(record.row, "date", f"{day_of(record)} is in the future"))
+        if not (record.is_named and record.has("date")):
+            problems += _lacks(record)
+        elif record.day > latest_day:
+            problems.append(Problem(record.row, "date", f"{record.day} is in the future"))
         else:
             centre = {"centre": centres.usual(record.text("centre"))} if record.has("centre") else {}
             accepted.append(record._replace(values={**record.values, **centre, "person": people.usual(record.person)}))
@@ -59,8 +45,8 @@ class CaseNotes:
         self._latest_with: dict[str, Record] = {}  # for each measure of the body
 
     def add(self, saved: SavedEstimate | MeasuredTest) -> None:
-        self._days.setdefault(day_number(saved.record), []).append(saved)
-        if isinstance(saved, MeasuredTest) and not saved.record.has("vo2max"):  # a removed test describes nobody
+        self._days.setdefault(saved.record.day.toordinal(), []).append(saved)
+        if isinstance(saved, MeasuredTest) and saved.is_removal:  # a removed test describes nobody
             gone = [test.record for test in self.around(saved.record, MeasuredTest) if test.slot == saved.slot]
             self._latest_with = {column: old for column, old in self._latest_with.items() if old not in gone}
         self._latest_with |= {column: saved.record for column in BODY if saved.record.has(column)}
@@ -69,9 +55,16 @@ class CaseNotes:
         """Those of its day, or within so many days of it, superseded or not."""
         if not self._days:
             return []
-        day = day_number(record)
+        day = record.day.toordinal()
         near = (self._days.get(other, ()) for other in range(day - days, day + days + 1))
         return [saved for own in near for saved in own if isinstance(saved, kind)]
+
+    def standing_around(self, record: Record, days: int = 0) -> list[Record]:
+        """The tests that stand, and then the estimates."""
+        if not self._days:
+            return []
+        tests, estimates = self.around(record, MeasuredTest, days), self.around(record, SavedEstimate, days)
+        return [test.record for test in standing(tests)] + [saved.record for saved in standing(estimates)]
 
     def unlike(self, record: Record) -> str:
         """How the record differs from this person, if it must be someone else's."""
@@ -94,51 +87,59 @@ def case_notes(ledger: Ledger, people: Iterable[str]) -> dict[str, CaseNotes]:
     return notes
 
 
-def changed_columns(new: Record, old: Record) -> list[str]:
-    """Those that both give, with other values."""
-    return [
-        column
-        for column, value in new.values.items()
-        if (was := old.values.get(column, value)) != value
-        and not (isinstance(value, float) and isinstance(was, float) and math.isclose(value, was, rel_tol=1e-6))
-    ]
-
-
 def is_more_than_a_slip(new: Record, old: Record) -> bool:
     """A slip is in one value, or in two where age and size show that it is the same person.
 
     Small differences in age and size count as one between them. So does a weight with the VO2max divided by it.
     """
-    changed = set(changed_columns(new, old)) - {"bmi"}
-    now, was = ({column: record.number(column) or 0 for column in changed} for record in (new, old))
-    if {"weight_kg", "vo2max"} <= changed and math.isclose(
-        now["weight_kg"] * now["vo2max"], was["weight_kg"] * was["vo2max"], rel_tol=0.005
-    ):
+    changed = new.changed_from(old) - {"bmi"}
+    if {"weight_kg", "vo2max"} <= changed and math.isclose(_absolute_vo2(new), _absolute_vo2(old), rel_tol=0.005):
         changed.remove("vo2max")
-    slight = {column for column in changed if abs(now[column] - was[column]) <= _REMEASURED.get(column, -1)}
-    stages = zip(new.stages, old.stages, strict=False)
-    of_stages = {at for pair in stages for at, (one, other) in enumerate(zip(*pair, strict=True)) if one != other}
     sizes = _REMEASURED.keys() & new.values.keys() & old.values.keys()
+    slight = {column for column in sizes & changed if abs(_gap(new, old, column)) <= _REMEASURED[column]}
+    of_stages = {
+        name
+        for now, was in zip(new.stages, old.stages, strict=False)
+        for name in now._fields
+        if getattr(now, name) != getattr(was, name)
+    }
+    differences = len(changed - slight) + min(len(slight), 1) + len(of_stages)
     is_same_body = len(sizes) > 1 and not sizes & changed
-    return len(changed - slight) + bool(slight) + len(of_stages) > 1 + is_same_body
+    return differences > (2 if is_same_body else 1)
+
+
+def _lacks(record: Record) -> list[Problem]:
+    """A missing person or date, unless the table's own problems say why."""
+    told = {problem.column for problem in record.problems}
+    return [
+        Problem(record.row, column, f"monitoring needs a {column}")
+        for column, is_given in (("person", record.is_named), ("date", record.has("date")))
+        if not (is_given or told & {"", column})
+    ]
 
 
 def _unlike(new: Record, old: Record) -> str:
     """People do age, lose weight and move between centres, but not within days."""
-
-    def gap(column: str) -> float:
-        return float(new.values[column]) - float(old.values[column]) if column in both else 0
-
-    both, days = new.values.keys() & old.values.keys(), day_number(new) - day_number(old)
+    both, days = new.values.keys() & old.values.keys(), (new.day - old.day).days
     is_near = abs(days) <= PAIRING_DAYS
     is_growing = not is_near and min(new.number("age") or math.inf, old.number("age") or math.inf) < _GROWN_AT_YEARS
-    if "sex" in both and new.text("sex") != old.text("sex"):
+    if "sex" in both and new.sex != old.sex:
         return "of another sex"
-    if "age" in both and abs(gap("age") - days / _DAYS_A_YEAR) > _AGE_SLACK_YEARS:
+    if "age" in both and abs(_gap(new, old, "age") - days / _DAYS_A_YEAR) > _AGE_SLACK_YEARS:
         return "of another age"
-    if (abs(gap("height_cm")) > _HEIGHT_SLACK_CM and not is_growing) or (
-        abs(gap("weight_kg")) > _WEIGHT_SLACK_KG and is_near
-    ):
+    if "height_cm" in both and not is_growing and abs(_gap(new, old, "height_cm")) > _HEIGHT_SLACK_CM:
         return "of another size"
-    is_elsewhere = "centre" in both and new.text("centre") != old.text("centre")
-    return "at another centre" if is_elsewhere and is_near and not (days and {"sex", "age"} <= both) else ""
+    if "weight_kg" in both and is_near and abs(_gap(new, old, "weight_kg")) > _WEIGHT_SLACK_KG:
+        return "of another size"
+    may_have_moved = not is_near or (days != 0 and {"sex", "age"} <= both)
+    if "centre" in both and not may_have_moved and new.text("centre") != old.text("centre"):
+        return "at another centre"
+    return ""
+
+
+def _gap(new: Record, old: Record, column: str) -> float:
+    return float(new.values[column]) - float(old.values[column])
+
+
+def _absolute_vo2(record: Record) -> float:
+    return float(record.values["weight_kg"]) * float(record.values["vo2max"])

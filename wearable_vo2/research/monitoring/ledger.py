@@ -1,17 +1,16 @@
 """Everything that monitoring has taken in. Nothing in it is rewritten: a later record supersedes an earlier one."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
-from datetime import UTC, date, datetime
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from datetime import UTC, datetime
 from enum import StrEnum
 from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
-from wearable_vo2.errors import InputError
 from wearable_vo2.research.predictor import Estimate
-from wearable_vo2.research.storage import bench_folder, parse_document, record_from, write_document
+from wearable_vo2.research.storage import bench_folder, parse_document, record_document, record_from, write_document
 from wearable_vo2.tables.record import Record
 
 PAIRING_DAYS = 7
@@ -56,6 +55,14 @@ class SavedEstimate(NamedTuple):
     slot: str = ""  # tells a person's tests of one day apart; a correction has that of the record it supersedes
     came_with_test: bool = False  # its row gave a measured VO2max too
 
+    def __str__(self) -> str:
+        return f"record {self.number} ({self.estimate.vo2max:.1f}, {self.model})"
+
+    def agrees_with(self, new: Record) -> bool:
+        """Whether `new` contradicts none of its inputs."""
+        stages_differ = new.stages and self.record.stages and new.stages != self.record.stages
+        return not (stages_differ or new.changed_from(self.record))
+
 
 class MeasuredTest(NamedTuple):
     record: Record  # has a person and a date; with no VO2max, it removes the test that it supersedes
@@ -65,6 +72,14 @@ class MeasuredTest(NamedTuple):
     @property
     def vo2max(self) -> float:
         return float(self.record.values["vo2max"])
+
+    @property
+    def is_removal(self) -> bool:
+        return not self.record.has("vo2max")
+
+    def agrees_with(self, new: Record) -> bool:
+        """A measured test is its value alone."""
+        return not self.is_removal and "vo2max" not in new.changed_from(self.record)
 
 
 Saved = TypeVar("Saved", SavedEstimate, MeasuredTest)
@@ -83,7 +98,7 @@ class Pair(NamedTuple):
         return self.saved.estimate.vo2max - self.measured
 
 
-class Member(NamedTuple):
+class Enrolment(NamedTuple):
     centre: str
     role: Role
 
@@ -95,7 +110,7 @@ class Ledger:
     additions: tuple[Addition, ...] = ()
     all_estimates: tuple[SavedEstimate, ...] = ()
     all_tests: tuple[MeasuredTest, ...] = ()
-    people: Mapping[str, Member] = field(default_factory=dict)
+    people: Mapping[str, Enrolment] = field(default_factory=dict)
     last_number: int = 0  # of a record, so that an erased person's numbers are never given again
 
     def live(self, saved: Iterable[Saved]) -> list[Saved]:
@@ -109,7 +124,7 @@ class Ledger:
 
     @cached_property
     def tests(self) -> list[MeasuredTest]:
-        return [test for test in standing(self.live(self.all_tests)) if test.record.has("vo2max")]
+        return [test for test in standing(self.live(self.all_tests)) if not test.is_removal]
 
     @cached_property
     def supersedes(self) -> dict[int, int]:
@@ -128,29 +143,8 @@ class Ledger:
 
     @cached_property
     def measured(self) -> dict[int, float]:
-        """By an estimate's number, the same person's test within a week. A held estimate has one too.
-
-        Each estimate and each test is used once: first the estimates from a stage, then those of the same exercise,
-        then those from more inputs, then the closest in time.
-        """
-        tests: dict[str, dict[int, list[int]]] = defaultdict(dict)
-        for at, test in enumerate(self.tests):
-            tests[test.record.person].setdefault(day_number(test.record), []).append(at)
-        possible = []
-        for saved in self.estimates:
-            if saved.status != Status.REJECTED and (own := tests.get(saved.record.person)):
-                day, (has_stages, inputs) = day_number(saved.record), information(saved.record)
-                for near in own.keys() & range(day - PAIRING_DAYS, day + PAIRING_DAYS + 1):
-                    for at in own[near]:
-                        differ = modes_differ(saved.record, self.tests[at].record)
-                        possible.append((-has_stages, differ, -inputs, abs(near - day), saved.number, at))
-        measured: dict[int, float] = {}
-        taken = set()
-        for *_, number, at in sorted(possible):
-            if number not in measured and at not in taken:
-                taken.add(at)
-                measured[number] = self.tests[at].vo2max
-        return measured
+        """By an estimate's number, the same person's test within a week. A held estimate has one too."""
+        return _paired([saved for saved in self.estimates if saved.status != Status.REJECTED], self.tests)
 
     def status_of(self, saved: SavedEstimate) -> str:
         return "superseded" if saved.number in self.superseded_by else str(saved.status)
@@ -168,13 +162,19 @@ class Ledger:
         people = {saved.record.person for saved in self.estimates}
         return {person for person in people if self.people[person].role == Role.MONITORING}
 
-    def next_addition(self, source: str) -> Addition:
-        return Addition(len(self.additions) + 1, datetime.now(UTC).isoformat(timespec="seconds"), source)
+    @property
+    def next_addition(self) -> int:
+        return len(self.additions) + 1
 
-    def addition(self, number: int) -> Addition:
-        if not 1 <= number <= len(self.additions):
-            raise InputError(f"there is no addition {number}", "no_addition")
-        return self.additions[number - 1]
+    def with_addition(self, source: str, estimates: Sequence[SavedEstimate], tests: Sequence[MeasuredTest]) -> "Ledger":
+        addition = Addition(self.next_addition, datetime.now(UTC).isoformat(timespec="seconds"), source)
+        return replace(
+            self,
+            additions=(*self.additions, addition),
+            all_estimates=(*self.all_estimates, *estimates),
+            all_tests=(*self.all_tests, *tests),
+            last_number=self.last_number + len(estimates),
+        )
 
 
 def standing(saved: Iterable[Saved]) -> list[Saved]:
@@ -192,22 +192,51 @@ def modes_differ(first: Record, second: Record) -> bool:
     return first.has("sport") and second.has("sport") and first.is_by_power != second.is_by_power
 
 
-def day_of(record: Record) -> date:
-    return date.fromisoformat(record.text("date"))
+def _paired(estimates: Iterable[SavedEstimate], tests: Sequence[MeasuredTest]) -> dict[int, float]:
+    """Each estimate and each test is used once.
 
-
-def day_number(record: Record) -> int:
-    return day_of(record).toordinal()
+    First come the estimates from a stage, then those of the same exercise, then those from more inputs, then the
+    closest in time.
+    """
+    places: dict[str, dict[int, list[int]]] = defaultdict(dict)  # in `tests`, by person and day
+    for at, test in enumerate(tests):
+        places[test.record.person].setdefault(test.record.day.toordinal(), []).append(at)
+    possible = []
+    for saved in estimates:
+        if own := places.get(saved.record.person):
+            day = saved.record.day.toordinal()
+            has_stages, inputs = information(saved.record)
+            for near in own.keys() & range(day - PAIRING_DAYS, day + PAIRING_DAYS + 1):
+                for at in own[near]:
+                    rank = (not has_stages, modes_differ(saved.record, tests[at].record), -inputs, abs(near - day))
+                    possible.append((rank, saved.number, at))
+    measured: dict[int, float] = {}
+    taken = set()
+    for _, number, at in sorted(possible):
+        if number not in measured and at not in taken:
+            taken.add(at)
+            measured[number] = tests[at].vo2max
+    return measured
 
 
 def read_ledger(home: Path | None = None) -> Ledger:
-    return _parsed(_file(home), _file(home).read_bytes()) if _file(home).exists() else Ledger()
+    path = _file(home)
+    return _parsed(path, path.read_bytes()) if path.exists() else Ledger()
 
 
 def write_ledger(ledger: Ledger, home: Path | None) -> None:
     """Whole, or after an error not at all. The bench's lock must be held from when the ledger was read."""
-    stored = {"additions": ledger.additions, "estimates": ledger.all_estimates, "tests": ledger.all_tests}
-    write_document(_file(home), stored | {"people": ledger.people, "last_number": ledger.last_number})
+    document = {
+        "additions": [addition._asdict() for addition in ledger.additions],
+        "estimates": [
+            saved._asdict() | {"record": record_document(saved.record), "estimate": saved.estimate._asdict()}
+            for saved in ledger.all_estimates
+        ],
+        "tests": [test._asdict() | {"record": record_document(test.record)} for test in ledger.all_tests],
+        "people": {person: enrolment._asdict() for person, enrolment in ledger.people.items()},
+        "last_number": ledger.last_number,
+    }
+    write_document(_file(home), document)
 
 
 def _place(saved: SavedEstimate | MeasuredTest) -> tuple[str, str, str]:
@@ -231,7 +260,7 @@ def _ledger_from(document: Mapping[str, Any]) -> Ledger:
         tuple(Addition(**addition) for addition in document["additions"]),
         tuple(map(_estimate_from, document["estimates"])),
         tuple(MeasuredTest(**test | {"record": record_from(test["record"])}) for test in document["tests"]),
-        {person: Member(member["centre"], Role(member["role"])) for person, member in document["people"].items()},
+        {person: Enrolment(each["centre"], Role(each["role"])) for person, each in document["people"].items()},
         document["last_number"],
     )
 

@@ -10,14 +10,14 @@ from wearable_vo2.research.cohort import fingerprint, shared_tests
 from wearable_vo2.research.equations import CATALOGUE
 from wearable_vo2.research.metrics import RESAMPLES, GroupResult, accuracy, accuracy_by_group
 from wearable_vo2.research.monitoring.drift import Drift, drift_by_centre, split_pairs
-from wearable_vo2.research.monitoring.ledger import Pair, SavedEstimate, day_of, read_ledger
+from wearable_vo2.research.monitoring.ledger import Pair, SavedEstimate, read_ledger
 from wearable_vo2.research.predictors import SHIPPED, ShippedModel
 from wearable_vo2.research.registry import Registry
 
 _PAIRS_FOR_A_MONTH = 30  # in each centre, on average; with fewer, a period is a quarter
 
 
-class Overview(NamedTuple):
+class AccuracyInUse(NamedTuple):
     estimates: int
     measurements: int
     pairs: list[Pair]  # those that show accuracy in use
@@ -34,7 +34,7 @@ class Overview(NamedTuple):
         return [groups[0]._replace(group=period) for period, groups in self.periods.items()]
 
 
-def overview(home: Path | None = None) -> Overview:
+def overview(home: Path | None = None) -> AccuracyInUse:
     """Each estimate is judged as it was made, by the model of that time."""
     ledger = read_ledger(home)
     paired = ledger.pairs()
@@ -43,7 +43,7 @@ def overview(home: Path | None = None) -> Overview:
     periods = split_pairs(pairs, _month)
     if len(pairs) < _PAIRS_FOR_A_MONTH * len(periods) * len(drift):
         periods = split_pairs(pairs, _quarter)
-    return Overview(
+    return AccuracyInUse(
         estimates=len(ledger.estimates),
         measurements=len(ledger.tests),
         pairs=pairs,
@@ -94,9 +94,9 @@ def _by_model(pairs: Sequence[Pair]) -> list[GroupResult]:
 
 
 def _month(pair: Pair) -> str:
-    return f"{day_of(pair.saved.record):%Y-%m}"
+    return f"{pair.saved.record.day:%Y-%m}"
 
 
 def _quarter(pair: Pair) -> str:
-    day = day_of(pair.saved.record)
+    day = pair.saved.record.day
     return f"{day.year} Q{(day.month + 2) // 3}"

@@ -55,23 +55,20 @@ def retrain(home: Path | None = None, progress: Progress = silently, trusted: Co
     monitoring_set = [record for record in sound if record.person in reserved]
     training = _training_set(old.tests, [record for record in sound if record.person not in reserved])
     if lack := _lack(old, training, monitoring_set):
-        raise InputError(
-            " ".join([lack + "." * bool(cautions), *cautions]), "too_few_tests", "trust" if cautions else None
-        )
+        if cautions:
+            raise InputError(f"{lack}. {' '.join(cautions)}", "too_few_tests", "trust")
+        raise InputError(lack, "too_few_tests")
 
     name = old_card.cohort.removesuffix(_SUFFIX) + _SUFFIX
     cohort = Cohort(name, training, target_is_estimated=old_card.target_is_estimated)
     card, new = fit_and_test(cohort, old.tests.test, old_card.features, old_card.settings, progress)
-    comparisons = [
-        comparison
-        for title, records in (("original test set", old.tests.test), ("monitoring set", monitoring_set))
-        for comparison in compared(title, records, new.predict(records), old.name, old.predict(records))
-    ]
+    comparisons: list[Comparison] = []
+    for title, records in (("original test set", old.tests.test), ("monitoring set", monitoring_set)):
+        comparisons += compared(title, records, new.predict(records), old.name, old.predict(records))
+    people = [record.person for record in monitoring_set]
     card = card._replace(
         parent=old_card.number,
-        monitoring=accuracy(
-            measured(monitoring_set), new.predict(monitoring_set), [each.person for each in monitoring_set]
-        ),
+        monitoring=accuracy(measured(monitoring_set), new.predict(monitoring_set), people),
         comparisons=(*comparisons, *card.comparisons),
         shortcomings=_shortcomings(old.name, comparisons),
     )

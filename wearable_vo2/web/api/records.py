@@ -9,7 +9,7 @@ from pydantic import BaseModel, Field, StrictBool
 from wearable_vo2.report.research.records import HISTORY_COLUMNS, history_rows
 from wearable_vo2.research.monitoring import amendments
 from wearable_vo2.research.monitoring.intake import add_rows
-from wearable_vo2.research.monitoring.ledger import PAIRING_DAYS, Ledger, SavedEstimate, day_of, read_ledger
+from wearable_vo2.research.monitoring.ledger import PAIRING_DAYS, Ledger, SavedEstimate, read_ledger
 from wearable_vo2.web.api.schemas import Cell, StageRow, cells_of
 from wearable_vo2.web.failures import FieldProblem, RowsError, field_problems
 from wearable_vo2.web.site import CurrentSite
@@ -112,7 +112,7 @@ def list_measurements(
     return Records(
         estimates=[_estimate(saved, ledger) for saved in estimates],
         measurements=[
-            Measurement(person=test.person, date=day_of(test), sport=test.text("sport"), vo2max=vo2max)
+            Measurement(person=test.person, date=test.day, sport=test.text("sport"), vo2max=vo2max)
             for test, vo2max in tests
         ],
     )

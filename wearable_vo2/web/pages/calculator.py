@@ -6,11 +6,12 @@ from importlib.metadata import version
 from fastapi import APIRouter, Response
 
 from wearable_vo2.errors import InputError
+from wearable_vo2.facts import Units
 from wearable_vo2.home.profile_file import load_settings
-from wearable_vo2.measures import Units
 from wearable_vo2.research.calculator import Calculation, calculate
 from wearable_vo2.research.monitoring.amendments import review
-from wearable_vo2.research.monitoring.intake import Receipt, add_form, monitored_model
+from wearable_vo2.research.monitoring.clerk import Receipt
+from wearable_vo2.research.monitoring.intake import add_form, monitored_model
 from wearable_vo2.research.monitoring.ledger import SavedEstimate, Status
 from wearable_vo2.research.predictor import Predictor
 from wearable_vo2.research.predictors import find_predictor, predictor_choices

@@ -9,7 +9,7 @@ from wearable_vo2.tables.grid import MAX_TABLE_BYTES
 from wearable_vo2.web.forms import NOTHING_SENT, Form, Notice, Posted
 from wearable_vo2.web.memory import stamps_of
 from wearable_vo2.web.pages.progress import follow
-from wearable_vo2.web.pages.records import Verdict, settle
+from wearable_vo2.web.pages.records import Ruling, settle
 from wearable_vo2.web.site import CurrentSite, Site
 from wearable_vo2.web.wording import FIELD_LABELS
 from wearable_vo2.web.work import start_retraining
@@ -43,7 +43,7 @@ def promote(site: CurrentSite, number: int) -> Response:
 
 
 @router.post("/queue/{verdict}")
-def settle_in_the_queue(site: CurrentSite, verdict: Verdict, form: Posted) -> Response:
+def settle_in_the_queue(site: CurrentSite, verdict: Ruling, form: Posted) -> Response:
     return site.go_to("/models", settle(site, verdict, form)._replace(section="queue"))
 
 

@@ -12,15 +12,16 @@ from wearable_vo2.errors import InputError
 from wearable_vo2.moments import parse_day
 from wearable_vo2.report.research import records as worded
 from wearable_vo2.research.monitoring import amendments
-from wearable_vo2.research.monitoring.intake import Receipt, add_form
-from wearable_vo2.research.monitoring.ledger import PAIRING_DAYS, Ledger, Status, day_of, read_ledger
+from wearable_vo2.research.monitoring.clerk import Receipt
+from wearable_vo2.research.monitoring.intake import add_form
+from wearable_vo2.research.monitoring.ledger import PAIRING_DAYS, Ledger, Status, read_ledger
 from wearable_vo2.web.forms import NOTHING_SENT, Form, Notice, Posted, problems_shown, refuse_problems
 from wearable_vo2.web.site import CurrentSite, Site
 from wearable_vo2.web.work import TO_THE_QUEUE
 
 router = APIRouter(prefix="/records")
 
-Verdict = Literal["accept", "reject"]
+Ruling = Literal["accept", "reject"]
 
 _PAGE_SIZE = 25
 _SEARCH_FIELDS = ("find", "centre", "since", "until", "status")
@@ -72,7 +73,7 @@ def remove_a_measured_value(site: CurrentSite, form: Posted) -> Response:
 
 
 @router.post("/review/{verdict}")
-def settle_in_the_list(site: CurrentSite, verdict: Verdict, form: Posted) -> Response:
+def settle_in_the_list(site: CurrentSite, verdict: Ruling, form: Posted) -> Response:
     """It returns to the search and the page that it came from."""
     notice = settle(site, verdict, form)
     question = site.questions.keep(Form("/records", form.texts(*_SEARCH_FIELDS, *_LISTS)))
@@ -103,7 +104,7 @@ def erase(site: CurrentSite, form: Posted) -> Response:
     return site.go_to("/records", Notice([f"Erased {erased}."]))
 
 
-def settle(site: Site, verdict: Verdict, form: Form) -> Notice:
+def settle(site: Site, verdict: Ruling, form: Form) -> Notice:
     """The form names its records, so that settling all never touches one that came after the page was shown."""
     named = form.text("records") or " ".join(field for field in form.typed if field.startswith("record-"))
     if not (numbers := [int(number) for number in re.findall("[0-9]{1,9}", named)]):
@@ -147,7 +148,6 @@ def _page(site: Site, form: Form, *, has_conflict: bool = False) -> Response:
         waiting=_waiting_for_a_test(ledger),
         has_conflict=has_conflict,
         worded=worded,
-        day_of=day_of,
         pairing_days=PAIRING_DAYS,
     )
 
