@@ -7,8 +7,7 @@ from functools import lru_cache
 from typing import NamedTuple, TypeVar
 
 from wearable_vo2.errors import InputError
-from wearable_vo2.facts import Sex
-from wearable_vo2.facts import Units as Units
+from wearable_vo2.facts import Sex, Units
 from wearable_vo2.moments import parse_duration_s
 from wearable_vo2.sports import SPORTS
 
