@@ -47,7 +47,8 @@ def recorded_seconds(workout: Workout) -> Series:
     seconds = np.zeros(len(time_s))
     np.subtract(time_s[1:], time_s[:-1], out=seconds[1:])
     if workout.pauses_s:
-        edges_s, paused_by_edge_s = [], [0.0]
+        edges_s: list[float] = []
+        paused_by_edge_s = [0.0]
         for start_s, end_s in sorted(workout.pauses_s):
             edges_s += start_s, end_s
             paused_by_edge_s += 2 * [paused_by_edge_s[-1] + end_s - start_s]
