@@ -26,7 +26,7 @@ if TYPE_CHECKING:
     import pandas as pd
     from plotly.graph_objects import Figure
 
-__all__ = ["Analysis", "Change", "SensorChange", "Session", "TrendDay", "VendorEstimate", "as_day"]
+__all__ = ["Analysis", "Change", "SensorChange", "Session", "TrendDay", "VendorEstimate"]
 
 PathLike = str | os.PathLike[str]
 

@@ -24,7 +24,7 @@ _MOST_BATCHES = 400  # each costs as much as reading a few tiny files
 
 
 def in_parallel(
-    function: Callable[[Item], Result], items: Sequence[Item], *, threads: bool = False, least_each: int = 1
+    function: Callable[[Item], Result], items: Sequence[Item], *, threads: bool = False, least_each: float = 1
 ) -> Iterator[Result]:
     """The results in order. Where processes cannot start or one dies, this one does the rest.
 
@@ -68,7 +68,7 @@ class _Processes:
         self._size = 1
         self._paid_for = 0.0  # the processes whose start the work so far would have paid for
 
-    def map(self, function: Callable[[Item], Result], items: Sequence[Item], least_each: int) -> Iterator[Result]:
+    def map(self, function: Callable[[Item], Result], items: Sequence[Item], least_each: float) -> Iterator[Result]:
         """Nothing if the work is too little for them."""
         self._paid_for += len(items) / least_each
         starts = int(self._paid_for if _can_fork() else self._paid_for / _SPAWN_COST)
