@@ -80,8 +80,7 @@ def rollback_command(home: Path | None) -> None:
     from wearable_vo2.report.research.clinic import rolled_back_to
     from wearable_vo2.research.registry import Registry
 
-    number = Registry(home).roll_back()
-    click.echo(rolled_back_to(number))
+    click.echo(rolled_back_to(Registry(home).roll_back()))
 
 
 @models_command.command("simulate")

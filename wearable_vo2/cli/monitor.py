@@ -99,7 +99,7 @@ def add_command(
 @bench_home_option
 def queue_command(everything: bool, output_format: Format, home: Path | None, **search: Any) -> None:
     """List the unusual records that wait for review."""
-    from wearable_vo2.report.research.records import QUEUE_COLUMNS, queue_rows
+    from wearable_vo2.report.research.records import BRIEF_QUEUE_COLUMNS, QUEUE_COLUMNS, brief_queue_rows, queue_rows
     from wearable_vo2.research.monitoring.amendments import Search
     from wearable_vo2.research.monitoring.ledger import read_ledger
 
@@ -108,12 +108,7 @@ def queue_command(everything: bool, output_format: Format, home: Path | None, **
     if output_format != "table":
         write_rows(QUEUE_COLUMNS, queue_rows(found, ledger), output_format, sys.stdout)
     elif found:
-        # The values and the reason share the last column, which is the one that a terminal can wrap.
-        rows = [
-            (*row[:7], *row[8:-1], ". ".join(filter(None, map(str, (row[-1], row[7])))))
-            for row in queue_rows(found, ledger)
-        ]
-        write_rows((*QUEUE_COLUMNS[:7], *QUEUE_COLUMNS[8:]), rows, output_format, sys.stdout)
+        write_rows(BRIEF_QUEUE_COLUMNS, list(brief_queue_rows(found, ledger)), output_format, sys.stdout)
     is_empty = "There is no such record." if everything else "No record is waiting."
     note("`monitor accept RECORD` or `monitor reject RECORD` settles one." if found else is_empty)
 
@@ -167,11 +162,8 @@ def history_command(output_format: Format, home: Path | None) -> None:
     rows = history_rows(read_ledger(home))
     if rows or output_format != "table":
         write_rows(HISTORY_COLUMNS, rows, output_format, sys.stdout)
-    note(
-        "`monitor undo ADDITION` takes one back, and `monitor restore` restores it."
-        if rows
-        else "Nothing is added yet."
-    )
+    hint = "`monitor undo ADDITION` takes one back, and `monitor restore` restores it."
+    note(hint if rows else "Nothing is added yet.")
 
 
 @monitor_command.command("undo")
@@ -206,10 +198,10 @@ def erase_command(person: str, yes: bool, home: Path | None) -> None:
     from wearable_vo2.research.monitoring.amendments import erase, traces_of
 
     if not yes:
-        warning = f"this erases {traces_in_words(traces_of(person, home))}, and cannot be taken back"
+        warning = f"erases {traces_in_words(traces_of(person, home))}, and cannot be taken back"
         if not sys.stdin.isatty():
-            raise InputError(f"{warning}; add --yes to go on")
-        click.confirm(printable(f"T{warning[1:]}. Go on?"), abort=True, err=True)
+            raise InputError(f"this {warning}; add --yes to go on")
+        click.confirm(printable(f"This {warning}. Go on?"), abort=True, err=True)
     _say(f"Erased {traces_in_words(erase(person, home))}.")
 
 

@@ -48,8 +48,8 @@ def predict_command(
     tell(path, predictions.notes, predictions.problems)
     if output_format == "table":
         # Its remarks share the last column, which is the one that a terminal can wrap.
-        rows = [(*row[:6], row.error or "unusual: " * bool(row.unusual) + row.flags) for row in predictions.rows]
-        write_rows((*PredictedRow._fields[:6], "notes"), rows, output_format, sys.stdout)
+        rows = [(row.id, row.vo2max, row.low, row.high, row.model, row.basis, row.remarks) for row in predictions.rows]
+        write_rows(("id", "vo2max", "low", "high", "model", "basis", "notes"), rows, output_format, sys.stdout)
     else:
         write_rows(PredictedRow._fields, predictions.rows, output_format, sys.stdout)
     if all(row.vo2max is None for row in predictions.rows):

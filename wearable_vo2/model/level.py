@@ -57,9 +57,8 @@ def log_vo2max_at_rest(body: Body, fitted: Coefficients) -> float | Series:
     general = prior + _resting_term(body, resting.general_bpm, fitted)
     if body.training_h_per_week is None:
         return general
-    trained = (
-        prior + _resting_term(body, resting.trained_bpm, fitted) + _above(body, fitted.exercise[RUNNING.name].trained)
-    )
+    trained_people = fitted.exercise[RUNNING.name].trained
+    trained = prior + _resting_term(body, resting.trained_bpm, fitted) + _above(body, trained_people)
     share = _share(math.log(fitted.mixture.odds_at_rest) + _log_odds_of_training(body, fitted))
     return general + share * (trained - general)
 
@@ -74,7 +73,7 @@ def log_vo2max(sport: str, log_index: float | Series, body: Body, fitted: Coeffi
         return index + (1 - people.index_weight) * _clipped(gap, limit)
 
     index = at_reference_age(sport, log_index, body, fitted)
-    shortfall = exercise.assumed_rest_shortfall * (body.hr_rest_bpm is None)
+    shortfall = exercise.assumed_rest_shortfall if body.hr_rest_bpm is None else 0
     general = among(exercise.general, index + shortfall, fitted.resting.general_bpm)
     trained = among(exercise.trained, index, fitted.resting.trained_bpm)
     return general + _trained_share(index, prior, body, fitted) * (trained - general) + exercise.offset
@@ -87,9 +86,8 @@ def at_reference_age(sport: str, log_index: float | Series, body: Body, fitted: 
 
 def trained_share(sport: str, log_index: float | Series, body: Body, fitted: Coefficients) -> float | Series:
     """How much the trained prior counts: a logistic curve in log index, the body model and log hours of training."""
-    return _trained_share(
-        at_reference_age(sport, log_index, body, fitted), log_general_prior(body, fitted), body, fitted
-    )
+    index, prior = at_reference_age(sport, log_index, body, fitted), log_general_prior(body, fitted)
+    return _trained_share(index, prior, body, fitted)
 
 
 def log_sd_at_rest(body: Body, fitted: Coefficients) -> float:
@@ -105,10 +103,11 @@ def log_sd_from_exercise(
     general, trained, reserve = exercise.general, exercise.trained, exercise.usual_reserve
     index_weight = general.index_weight + share * (trained.index_weight - general.index_weight)
     per_bpm = index_weight * exercise.per_effort / (2 * math.sqrt(reserve)) / hr_reserve_bpm
+    hr_rest_sd_bpm = fitted.assumed.hr_rest_sd_bpm if body.hr_rest_bpm is None else 0
     return math.hypot(
         general.log_sd + share * (trained.log_sd - general.log_sd),
         per_bpm * reserve * hr_max_sd_bpm,
-        per_bpm * (1 - reserve) * fitted.assumed.hr_rest_sd_bpm * (body.hr_rest_bpm is None),
+        per_bpm * (1 - reserve) * hr_rest_sd_bpm,
         (1 - index_weight) * _log_sd_of_unknowns(body, fitted),
         _log_sd_of_thin_data(body, fitted),
         fitted.widening.sd_per_log_index * max(math.log(fitted.widening.below_index) - log_index, 0),
@@ -138,7 +137,7 @@ def untested(body: Body, fitted: Coefficients, exercise_vo2max: float | None = N
 
 
 def _positive_part(values: float | Series) -> float | Series:
-    """np.maximum is slow on one number, and a table makes several calls for each test."""
+    """numpy is slow on one number, and a table makes several calls for each test."""
     return np.maximum(values, 0) if isinstance(values, np.ndarray) else max(values, 0)
 
 
@@ -175,7 +174,8 @@ def _log_odds_of_training(body: Body, fitted: Coefficients) -> float:
 
 
 def _share(log_odds: float | Series) -> float | Series:
-    return (1 + np.tanh(log_odds / 2)) / 2  # the logistic curve, in a form that cannot overflow
+    """The logistic curve, in a form that cannot overflow."""
+    return (1 + (np.tanh(log_odds / 2) if isinstance(log_odds, np.ndarray) else math.tanh(log_odds / 2))) / 2
 
 
 def _resting_term(body: Body, usual_bpm: float, fitted: Coefficients) -> float | Series:
@@ -184,9 +184,9 @@ def _resting_term(body: Body, usual_bpm: float, fitted: Coefficients) -> float |
 
 def _log_sd_of_unknowns(body: Body, fitted: Coefficients) -> float:
     return math.hypot(
-        (body.sex is None) * fitted.body.female / 2,
-        (body.age_years is None) * fitted.body.per_year * fitted.assumed.age_sd_years,
-        (body.bmi is None) * fitted.body.per_excess_log_bmi * fitted.assumed.log_bmi_sd,
+        fitted.body.female / 2 if body.sex is None else 0,
+        fitted.body.per_year * fitted.assumed.age_sd_years if body.age_years is None else 0,
+        fitted.body.per_excess_log_bmi * fitted.assumed.log_bmi_sd if body.bmi is None else 0,
     )
 
 

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Sequence
-from statistics import fmean
 from typing import NamedTuple
 
 import numpy as np
@@ -16,7 +15,7 @@ from wearable_vo2.model import level
 from wearable_vo2.model.index import log_index, oxygen_cost, reserve_used
 from wearable_vo2.profile_values import stated_facts
 from wearable_vo2.quality.work import grade_factor
-from wearable_vo2.sports import WALKING, Sport
+from wearable_vo2.sports import SPORTS, Sport
 
 _STAGE_HR = Measure("a stage's heart rate", "bpm", HR_REST.lowest, HR_MAX.highest)
 _STAGE_GRADE = Measure("a stage's grade", "%", -45, 45)
@@ -89,10 +88,11 @@ def predict_checked(person: Person, stages: Sequence[Stage], sport: str | None, 
         hr_max_sd_bpm = max(hr_max_sd_bpm, fitted.assumed.hr_max_sd_bpm)
     sport = efforts[0].sport.name
     exercise = fitted.exercise[sport]
-    index = fmean([log_index(each.cost, each.reserve, exercise.scale, exercise.per_effort) for each in efforts])
+    indices = [log_index(each.cost, each.reserve, exercise.scale, exercise.per_effort) for each in efforts]
+    index, reserve = sum(indices) / len(efforts), sum(each.reserve for each in efforts) / len(efforts)
     if not _CREDIBLE_INDEX[0] < math.exp(index) < _CREDIBLE_INDEX[1]:
         raise InputError(f"the stages imply a VO2max of {math.exp(index):.0f}, which nobody has; check their units")
-    too_easy_by = max(method.faults.lowest_reserve - fmean([effort.reserve for effort in efforts]), 0)
+    too_easy_by = max(method.faults.lowest_reserve - reserve, 0)
     log_sd = math.hypot(
         level.log_sd_from_exercise(sport, index, body, reserve_bpm, hr_max_sd_bpm, fitted),
         fitted.widening.sd_per_reserve * too_easy_by,
@@ -136,13 +136,14 @@ def _efforts(
     person: Person, stages: Sequence[Stage], stated: str | None, hr_max_bpm: float, hr_rest_bpm: float, method: Method
 ) -> list[_Effort]:
     rules, speeds_kmh = method.level.stages, [stage.speed_kmh for stage in stages if stage.speed_kmh]
-    is_walked = stated == WALKING.name or (
+    is_walked = (stated and SPORTS[stated].is_walk) or (
         speeds_kmh and min(speeds_kmh) < rules.slowest_run_kmh and max(speeds_kmh) < rules.fastest_walk_kmh
     )
+    runs_from_kmh = rules.fastest_walk_kmh if is_walked else rules.slowest_run_kmh
     efforts = []
     for stage in stages:
         reserve = reserve_used(stage.hr_bpm, hr_max_bpm, hr_rest_bpm)
-        sport, work = _work_of(stage, person, rules.fastest_walk_kmh if is_walked else rules.slowest_run_kmh, method)
+        sport, work = _work_of(stage, person, runs_from_kmh, method)
         efforts.append(_Effort(stage, sport, oxygen_cost(sport, work), reserve))
     if len({effort.sport.by_power for effort in efforts}) > 1:
         raise InputError("stages on foot and on a cycle are different tests; give each its own id")

@@ -24,7 +24,7 @@ def calculate(fields: Mapping[str, object], predictor: Predictor) -> Calculation
     if not isinstance(outcome, Estimate):
         return Calculation(None, sorted({*outcome.problems, *table.problems}))
     sport = (CYCLING if _is_of_cycling(record, outcome, predictor) else RUNNING).name
-    values = filter(None, (outcome.vo2max, outcome.low, outcome.high))
+    values = filter(None, outcome.with_range)
     standings = (standing(value, record.sex, record.number("age"), sport) for value in values)
     return Calculation(outcome, sorted(table.problems), sport, tuple(filter(None, standings)))
 

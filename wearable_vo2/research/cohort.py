@@ -135,8 +135,8 @@ def _value_of(record: Record, column: str) -> Value | None:
 
 
 def _parsed(text: str, heading: ColumnTitle) -> Value:
-    if heading.column and heading.column.measure:
-        unbounded = heading.column.measure._replace(lowest=-math.inf, highest=math.inf)
+    if heading.measure:
+        unbounded = heading.measure._replace(lowest=-math.inf, highest=math.inf)
         return unbounded.parse(text, heading.unit)
     return parser_for(heading, [text])(text)
 

@@ -7,10 +7,9 @@ resamples of every predictor are one matrix product.
 from bisect import bisect_right
 from collections.abc import Sequence
 from functools import cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
-from threadpoolctl import ThreadpoolController  # type: ignore[import-untyped, unused-ignore]
 
 from wearable_vo2.research import cohort
 from wearable_vo2.tables.record import Record
@@ -33,7 +32,6 @@ FIGURES = {
 }
 RESAMPLES = 1000
 ALL = "all"
-_thread_pools = cache(ThreadpoolController)  # finding them is slow
 SMALL_GROUP = 100  # fewer tests than this cannot validate a model
 
 # Column: where each band after the first starts, and the names of the bands.
@@ -106,12 +104,21 @@ def accuracy_by_group(
     for group, members in _groups_of(records).items() if records else ():
         found = accuracies(truth[members], predicted[:, members], people[members].tolist(), resamples)
         for own, each in zip(results, found, strict=True):
-            own += [GroupResult(group, each)] * bool(each.n)
+            if each.n:
+                own.append(GroupResult(group, each))
     return results
 
 
 def centre_group(centre: str) -> str:
     return f"centre {centre}"
+
+
+@cache
+def _thread_pools() -> Any:
+    """Finding them is slow, and a command that only reads a model card never needs them."""
+    from threadpoolctl import ThreadpoolController  # type: ignore[import-untyped, unused-ignore]
+
+    return ThreadpoolController()
 
 
 def _groups_of(records: Sequence[Record]) -> dict[str, list[int]]:

@@ -29,6 +29,10 @@ class PredictedRow(NamedTuple):
     flags: str
     error: str  # why there is no estimate
 
+    @property
+    def remarks(self) -> str:
+        return self.error or (f"unusual: {self.flags}" if self.unusual else self.flags)
+
 
 class Predictions(NamedTuple):
     rows: list[PredictedRow]  # one for each test, with or without an estimate
@@ -107,16 +111,16 @@ def predict_rows(
 def predict_table(table: Table, predictor: Predictor) -> Predictions:
     outcomes = predictor.estimate(table.records)
     refused = {problem for outcome in outcomes if not isinstance(outcome, Estimate) for problem in outcome.problems}
-    rows = [predicted_row(record, outcome, predictor) for record, outcome in zip(table.records, outcomes, strict=True)]
+    rows = [_predicted_row(record, outcome, predictor) for record, outcome in zip(table.records, outcomes, strict=True)]
     relevant = {problem for problem in table.problems if problem.column in ("", *predictor.inputs)}
     return Predictions(rows, sorted(refused | relevant), table.notes)
 
 
-def predicted_row(record: Record, outcome: Outcome, predictor: Predictor) -> PredictedRow:
+def _predicted_row(record: Record, outcome: Outcome, predictor: Predictor) -> PredictedRow:
     if not isinstance(outcome, Estimate):
         error = "; ".join(dict.fromkeys(map(str, outcome.problems)))
         return PredictedRow(record.id, None, None, None, predictor.name, "", None, "", error)
     left_out = [f"not used, {problem}" for problem in record.problems if problem.column in ("", *predictor.inputs)]
     flags = "; ".join(dict.fromkeys(filter(None, [predictor.caveat, *outcome.flags, *left_out])))
-    vo2max, low, high = (None if value is None else round(value, 2) for value in outcome[:3])
+    vo2max, low, high = (None if value is None else round(value, 2) for value in outcome.with_range)
     return PredictedRow(record.id, vo2max, low, high, predictor.name, outcome.basis, outcome.unusual, flags, "")

@@ -18,6 +18,10 @@ class Estimate(NamedTuple):
     flags: tuple[str, ...] = ()
     unusual: bool = False  # unlike those whom the predictor was fitted on
 
+    @property
+    def with_range(self) -> tuple[float, float | None, float | None]:
+        return self.vo2max, self.low, self.high
+
 
 class Refusal(NamedTuple):
     """Why a test has no estimate."""

@@ -88,9 +88,9 @@ def predictor_choices(home: Path | None = None) -> dict[str, str]:
     from wearable_vo2.research.registry import Registry
 
     registry = Registry(home)
-    promoted = registry.promoted()
-    trained = {
-        card.name: f"{card.name}: {card.title}" + " (promoted)" * (card.number == promoted) for card in registry.cards()
-    }
-    published = {each.name: f"{each.name}: {each.title}" + (each.caveat and f" ({each.caveat})") for each in CATALOGUE}
-    return {SHIPPED: ShippedModel.title, **trained, **published}
+    choices, promoted = {SHIPPED: ShippedModel.title}, registry.promoted()
+    for card in registry.cards():
+        choices[card.name] = f"{card.name}: {card.title}{' (promoted)' if card.number == promoted else ''}"
+    for each in CATALOGUE:
+        choices[each.name] = f"{each.name}: {each.title}{f' ({each.caveat})' if each.caveat else ''}"
+    return choices

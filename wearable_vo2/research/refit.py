@@ -86,9 +86,8 @@ class _Study:
             steps[sport] = self._ridge(own) * list(_PRIOR_SDS.values())
             if held_out_errors is not None:
                 squares = np.minimum(abs(held_out_errors / self.log_sd), _FULL_WEIGHT_SDS)[own] ** 2
-                widths[sport] = (
-                    (_PRIOR_PEOPLE + self.shares[own] @ squares) / (_PRIOR_PEOPLE + self.shares[own].sum())
-                ) ** 0.5
+                shares = self.shares[own]
+                widths[sport] = ((_PRIOR_PEOPLE + shares @ squares) / (_PRIOR_PEOPLE + shares.sum())) ** 0.5
         return _moved(self.start, steps, widths)
 
     def _ridge(self, own: Flags) -> Series:
@@ -162,8 +161,9 @@ def _card(cohorts: Sequence[Cohort], study: _Study, held_out: Series, refitted: 
     lines = [
         f"Refitted on {len(vo2max):,} lab tests of {people:,} people, from {names}.",
         f"VO2max ran from {vo2max.min():.0f} to {vo2max.max():.0f} ml/kg/min, with a mean of {vo2max.mean():.1f}.",
-        *[f"Tests given more than once, which count once: {repeated:,}."] * bool(repeated),
     ]
+    if repeated:
+        lines.append(f"Tests given more than once, which count once: {repeated:,}.")
     shifts = _log_estimates(study.records, refitted)[0] - study.estimated
     for sport in sorted(set(study.sports)):
         own = study.sports == sport

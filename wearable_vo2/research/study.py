@@ -46,7 +46,7 @@ class AtRest(Formula):
     def __init__(self, method: Method, *, with_resting: bool) -> None:
         self.method, self.with_resting = method, with_resting
         self.name = "body+resting" if with_resting else "body"
-        self.title = "sex, age and BMI" + ", plus resting heart rate where it is known" * with_resting
+        self.title = "sex, age and BMI" + (", plus resting heart rate where it is known" if with_resting else "")
         self.inputs = ("sex", "age", "bmi")
 
     def _estimate_one(self, record: Record) -> Estimate:

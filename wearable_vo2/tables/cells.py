@@ -72,7 +72,7 @@ class Spellings:
 
 def is_imperial(title: ColumnTitle, texts: Iterable[str]) -> bool:
     """Whether the title, or else every cell, names a unit such as pounds, inches or miles."""
-    if not (title.column and title.column.measure and title.column.measure.imperial_unit):
+    if not (title.measure and title.measure.imperial_unit):
         return False
     named = (_IMPERIAL_UNIT.search(text) for text in map(tidy, texts) if not is_blank(text))
     return bool(_IMPERIAL_UNIT.search(title.unit) or (next(named, None) and all(named)))
@@ -82,8 +82,8 @@ def parser_for(title: ColumnTitle, column: Sequence[str], *, beside_imperial: bo
     """`beside_imperial` says that another column of the table is in pounds, inches or miles."""
     if title.column is None:
         return parse_number
-    if title.column.measure:
-        parse = partial(_measured, title.column.measure, title.unit)
+    if title.measure:
+        parse = partial(_measured, title.measure, title.unit)
         doubt = "" if title.unit else _doubt_of_unit(title, column, beside_imperial)
         return partial(_only_with_a_unit, parse, doubt) if doubt else parse
     if title.name.endswith("date"):
@@ -102,7 +102,8 @@ def _measured(measure: Measure, unit: str, text: str) -> float:
 
 def _doubt_of_unit(title: ColumnTitle, column: Sequence[str], beside_imperial: bool) -> str:
     """Most weights in pounds are possible in kilograms too, so no single cell would give them away."""
-    if title.name not in _OTHER_UNITS | _IN_EITHER_SYSTEM or not (numbers := list(filter(None, map(_bare, column)))):
+    is_open_to_doubt = title.name in _OTHER_UNITS or title.name in _IN_EITHER_SYSTEM
+    if not (is_open_to_doubt and (numbers := list(filter(None, map(_bare, column))))):
         return ""
     if title.name in _OTHER_UNITS and len(numbers) >= _FEWEST_TO_SUGGEST_A_UNIT:
         lowest, highest, unit, stated = _OTHER_UNITS[title.name]

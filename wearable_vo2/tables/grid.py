@@ -64,10 +64,13 @@ def _likeliest(sheets: Mapping[str, Iterator[Line]], likeness: Likeness) -> list
         raise InputError("it is empty")
     scores = {name: [likeness(cells) for _, cells in top] for name, top in tops.items()}
     best = max(scores, key=lambda name: max(scores[name]))
-    least = max(_RIVAL_SHEET_SHARE * max(scores[best]), 1)
-    if len(rivals := [name for name in scores if max(scores[name][:-1], default=0) >= least]) > 1:
+    best_score = max(scores[best])
+    least = max(_RIVAL_SHEET_SHARE * best_score, 1)
+    rivals = [name for name in scores if max(scores[name][:-1], default=0) >= least]  # with a row under the header
+    if len(rivals) > 1:
         raise InputError(f"the sheets {', '.join(map(repr, rivals))} each hold tests", "several_sheets", "sheet")
-    return [*tops[best][scores[best].index(max(scores[best])) :], *sheets[best]]
+    header_at = scores[best].index(best_score)
+    return [*tops[best][header_at:], *sheets[best]]
 
 
 def _lines(rows: Iterable[list[str]]) -> Iterator[Line]:

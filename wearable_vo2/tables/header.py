@@ -6,7 +6,7 @@ from functools import cache
 from typing import NamedTuple
 
 from wearable_vo2.errors import InputError
-from wearable_vo2.measures import tidy, word_key
+from wearable_vo2.measures import Measure, tidy, word_key
 from wearable_vo2.tables.columns import COLUMNS, STAGE_COLUMNS, Column
 
 _NUMBERED_STAGE = re.compile(r"stage(\d{1,2})(\D.*)")
@@ -22,15 +22,21 @@ class ColumnTitle(NamedTuple):
     def name(self) -> str:
         return self.column.name if self.column else re.sub(r"\W+", "_", self.text.casefold()).strip("_")
 
+    @property
+    def measure(self) -> Measure | None:
+        return self.column.measure if self.column else None
+
 
 @cache
 def _known_titles() -> dict[str, tuple[Column, str]]:
     titles: dict[str, tuple[Column, str]] = {}
     for column in COLUMNS.values():
-        for key, unit in _units_of(column).items():
+        for key, unit in _units_of(column.measure).items():
             for stem in (word_key(column.name), *column.spellings.split()):
-                for title in (stem + key, f"{stem}in{key}", *[key + stem] * key.startswith(("pct", "percent"))):
-                    titles.setdefault(title, (column, unit))
+                titles.setdefault(stem + key, (column, unit))
+                titles.setdefault(f"{stem}in{key}", (column, unit))
+                if key.startswith(("pct", "percent")):  # as in "% body fat"
+                    titles.setdefault(key + stem, (column, unit))
     for column in reversed(COLUMNS.values()):
         titles.update(dict.fromkeys(column.spellings.split(), (column, "")))
     for column in COLUMNS.values():
@@ -93,24 +99,30 @@ class Titles:
 
 def with_units(headings: Sequence[ColumnTitle], cells: Sequence[str]) -> list[ColumnTitle] | None:
     """The headings with the units that a row under them gives, or None if that row is not one of units."""
-    units = [word_key(cell) for cell in cells] + [""] * len(headings)
-    stated = {at: units[at] for at, old in enumerate(headings) if old.column and old.column.measure and units[at]}
-    renamed = {at: recognise(headings[at].text + unit) for at, unit in stated.items()}
-    fitting = {at for at, unit in stated.items() if renamed[at].column or unit in _units_of(headings[at].column)}
-    if not fitting or any(unit[0].isdigit() and at not in fitting for at, unit in stated.items()):
+    stated = {
+        at: unit
+        for at, (heading, cell) in enumerate(zip(headings, cells, strict=False))
+        if heading.measure and (unit := word_key(cell))
+    }
+    fitting = {at: heading for at, unit in stated.items() if (heading := _with_unit(headings[at], unit))}
+    unfitting = [at for at in stated if at not in fitting]
+    if not fitting or any(stated[at][0].isdigit() for at in unfitting):
         return None
-    for at in stated.keys() - fitting:
+    for at in unfitting:
         if not headings[at].unit:
             raise InputError(f"the unit {cells[at]!r} of column {headings[at].text!r} is not one that can be read")
-    return [
-        (renamed[at] if renamed[at].column else old._replace(unit=_units_of(old.column)[stated[at]]))
-        if at in fitting
-        else old
-        for at, old in enumerate(headings)
-    ]
+    return [fitting.get(at, heading) for at, heading in enumerate(headings)]
 
 
-def _units_of(column: Column | None) -> dict[str, str]:
+def _with_unit(heading: ColumnTitle, key: str) -> ColumnTitle | None:
+    """A unit may make it another column, as L/min does VO2max."""
+    if (renamed := recognise(heading.text + key)).column:
+        return renamed
+    unit = _units_of(heading.measure).get(key)
+    return None if unit is None else heading._replace(unit=unit)
+
+
+def _units_of(measure: Measure | None) -> dict[str, str]:
     """Each spelling of a unit, by its key."""
-    spellings = (column.measure.unit, *column.measure.other_units) if column and column.measure else ()
+    spellings = (measure.unit, *measure.other_units) if measure else ()
     return {word_key(spelling): spelling for spelling in reversed(spellings)}

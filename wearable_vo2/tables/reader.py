@@ -10,9 +10,10 @@ from wearable_vo2.errors import Flag, InputError
 from wearable_vo2.measures import word_key
 from wearable_vo2.tables.cells import is_blank, label_key
 from wearable_vo2.tables.grid import MAX_COLUMNS, Line, frame_grid, read_grid
+from wearable_vo2.tables.grouping import group_rows
 from wearable_vo2.tables.header import ColumnTitle, Titles, with_units
 from wearable_vo2.tables.record import Record, Table
-from wearable_vo2.tables.rows import group_rows, read_rows
+from wearable_vo2.tables.rows import read_rows
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -117,4 +118,4 @@ def _could_be_one_person(first: Record, second: Record) -> bool:
         for column, change in _CHANGE_BETWEEN_TESTS.items()
         if (one := first.number(column)) and (other := second.number(column))
     ]
-    return first.text("sex") == second.text("sex") and len(close) >= _FEWEST_MEASURES and all(close)
+    return first.sex == second.sex and len(close) >= _FEWEST_MEASURES and all(close)

@@ -35,8 +35,9 @@ def start_training(site: Site, cohort: Cohort, settings: TrainingSettings) -> Jo
         sentences = [
             verdict(card, is_promoted=Registry(site.home).promoted() == card.number),
             f"It is {card.title}. Final test: {card_facts(card)['Final test']}.",
-            *[f"Caution: {card.caveat}."] * bool(card.caveat),
         ]
+        if card.caveat:
+            sentences.append(f"Caution: {card.caveat}.")
         details = [*cohort.notes, *notes, *problem_lines(cohort.problems)]
         return Notice(sentences, details, "caution" if card.caveat or card.shortcomings else "good")
 
@@ -59,8 +60,8 @@ def start_intake(site: Site, table: Table, *, correct: bool) -> Job[Notice]:
         if receipt.is_empty:
             raise RowsError(f"{table.name}: no record could be taken in", receipt.problems)
         details = [*correction_lines(receipt), *problem_lines(receipt.problems), *table.notes]
-        link = TO_THE_QUEUE if receipt.held else _TO_THE_HISTORY if receipt.addition else None
-        return Notice(receipt_sentences(receipt), details, "caution" if receipt.problems else "good", link)
+        notice = Notice(receipt_sentences(receipt), details, "caution" if receipt.problems else "good")
+        return notice._replace(link=TO_THE_QUEUE if receipt.held else _TO_THE_HISTORY) if receipt.addition else notice
 
     return site.jobs.start(_TAKING_IN, work, lambda notice: notice)
 

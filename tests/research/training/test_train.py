@@ -15,8 +15,8 @@ from wearable_vo2.research.simulation import simulated_cohort
 from wearable_vo2.research.training.card import Recipe
 from wearable_vo2.research.training.estimators import GeneralRegressionNetwork, relief_f
 from wearable_vo2.research.training.features import feature_matrix
+from wearable_vo2.research.training.search import out_of_fold
 from wearable_vo2.research.training.split import deal, training_and_test
-from wearable_vo2.research.training.train import out_of_fold
 from wearable_vo2.tables.reader import table_from_rows
 from wearable_vo2.tables.record import Record
 

@@ -21,15 +21,14 @@ _BRIEF = {"bias": "bias", "rmse": "RMSE", "mape": "MAPE %", "see": "SEE", "r2": 
 
 
 def print_card(card: Card, out: TextIO, *, is_promoted: bool) -> None:
-    print_heading(card.name + " (promoted)" * is_promoted, out, first=True)
+    print_heading(f"{card.name} (promoted)" if is_promoted else card.name, out, first=True)
     print_facts(card_facts(card), out)
     if card.comparisons:
         print_heading("Against other predictors", out)
         print_table(COMPARISON_COLUMNS, comparison_rows(card), out)
     print_heading("Candidates", out)
-    print_table(
-        ("candidate", "cross-validated RMSE"), [(name, round(e, 2)) for name, e in card.leaderboard.items()], out
-    )
+    leaderboard = [(name, round(rmse, 2)) for name, rmse in card.leaderboard.items()]
+    print_table(("candidate", "cross-validated RMSE"), leaderboard, out)
     print_heading("Final test by group", out)
     _print_groups("group", card.test, out)
     print_aside(SMALL_NOTE, out)

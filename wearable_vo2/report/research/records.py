@@ -1,6 +1,6 @@
 """The ledger's records and history as rows and words, the same for a command, a page and the API."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from wearable_vo2.model.prediction import Stage
 from wearable_vo2.report.cells import Row
@@ -23,6 +23,7 @@ QUEUE_COLUMNS = (
     "supersedes",
     "values",
 )
+BRIEF_QUEUE_COLUMNS = tuple(column for column in QUEUE_COLUMNS if column != "why")
 HISTORY_COLUMNS = ("addition", "time", "estimates", "measurements", "taken_back", "source")
 
 _CORRECTIONS_LISTED = 20
@@ -44,6 +45,12 @@ def queue_rows(estimates: Iterable[SavedEstimate], ledger: Ledger) -> list[Row]:
         )
         for saved in estimates
     ]
+
+
+def brief_queue_rows(estimates: Iterable[SavedEstimate], ledger: Ledger) -> Iterator[Row]:
+    """The values and the reason share the last column, which is the one that a terminal can wrap."""
+    for *first, why, measured, supersedes, values in queue_rows(estimates, ledger):
+        yield *first, measured, supersedes, ". ".join(str(part) for part in (values, why) if part)
 
 
 def history_rows(ledger: Ledger) -> list[Row]:
@@ -79,7 +86,7 @@ def receipt_sentences(receipt: Receipt) -> list[str]:
 
 def correction_lines(receipt: Receipt) -> list[str]:
     more = len(receipt.corrections) - _CORRECTIONS_LISTED
-    return receipt.corrections[:_CORRECTIONS_LISTED] + [f"And {more:,} more."] * (more > 0)
+    return [*receipt.corrections[:_CORRECTIONS_LISTED], f"And {more:,} more."] if more > 0 else receipt.corrections
 
 
 def contents_in_words(contents: Contents) -> str:
@@ -98,4 +105,5 @@ def _both(estimates: int, tests: int) -> str:
 
 def _stage_in_words(stage: Stage) -> str:
     work = f"{stage.power_w:.0f} W" if stage.power_w else f"{round(stage.speed_kmh or 0, 1):g} km/h"
-    return work + f" up {stage.grade_pct:g} %" * bool(stage.grade_pct) + f" at {stage.hr_bpm:.0f} bpm"
+    grade = f" up {stage.grade_pct:g} %" if stage.grade_pct else ""
+    return f"{work}{grade} at {stage.hr_bpm:.0f} bpm"

@@ -40,10 +40,10 @@ def _described(entry: Listing) -> str:
 def print_validation(validation: Validation, out: TextIO) -> None:
     results = validation.results
     print_heading(f"{validation.cohort.name}: {len(validation.cohort.records):,} tests, in ml/kg/min", out, first=True)
-    lines: list[Row] = [
-        (result.name + " !" * bool(result.cautions), *_agreement(result.overall), *figure_cells(result.overall, _SHOWN))
-        for result in results
-    ]
+    lines: list[Row] = []
+    for result in results:
+        name = f"{result.name} !" if result.cautions else result.name
+        lines.append((name, *_agreement(result.overall), *figure_cells(result.overall, _SHOWN)))
     print_table(("model", *_AGREEMENT, *_SHOWN.values()), lines, out)
     for result in results:
         for caution in result.cautions:
@@ -67,9 +67,8 @@ def print_validation(validation: Validation, out: TextIO) -> None:
     for group in groups:
         found = [own.get(group) for own in by_group]
         largest = max(filter(None, found), key=lambda each: each.accuracy.n)
-        lines.append(
-            (group_name(largest), largest.accuracy.n, *(each and round(each.accuracy.rmse, 2) for each in found))
-        )
+        errors = (each and round(each.accuracy.rmse, 2) for each in found)
+        lines.append((group_name(largest), largest.accuracy.n, *errors))
     print_table(("group", "n", *(result.name for result in best)), lines, out)
     print_aside(
         f"{SMALL_NOTE}\nBias is predicted minus measured. --format csv has every figure; -o FILE draws the plots.", out
@@ -87,7 +86,7 @@ def figure_cells(accuracy: Accuracy, figures: Iterable[str]) -> list[float | Non
 
 
 def group_name(result: GroupResult) -> str:
-    return result.group + " *" * result.is_small
+    return f"{result.group} *" if result.is_small else result.group
 
 
 def print_facts(facts: Mapping[str, str], out: TextIO) -> None:
@@ -99,7 +98,7 @@ def print_facts(facts: Mapping[str, str], out: TextIO) -> None:
 
 
 def print_heading(text: str, out: TextIO, *, first: bool = False) -> None:
-    console(out).print("\n" * (not first) + printable(text), style="bold underline")
+    console(out).print(printable(text) if first else f"\n{printable(text)}", style="bold underline")
 
 
 def print_aside(text: str, out: TextIO) -> None:

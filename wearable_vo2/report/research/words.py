@@ -7,7 +7,8 @@ _PERCENTAGES = ("mape", "see_pct")
 
 
 def number(figure: str, value: float) -> str:
-    return f"{value:{'+' * (figure in _SIGNED)}z.{1 if figure in _PERCENTAGES else 2}f}"
+    sign, decimals = "+" if figure in _SIGNED else "", 1 if figure in _PERCENTAGES else 2
+    return f"{value:{sign}z.{decimals}f}"
 
 
 def value(accuracy: Accuracy, figure: str) -> str:

@@ -11,7 +11,7 @@ from wearable_vo2.method.level import Assumptions
 from wearable_vo2.model.level import Z_90
 from wearable_vo2.model.prediction import Stage
 from wearable_vo2.research.predictor import Estimate, Formula
-from wearable_vo2.sports import CYCLING, WALKING
+from wearable_vo2.sports import SPORTS
 from wearable_vo2.tables.columns import label_of
 from wearable_vo2.tables.record import Record
 
@@ -21,6 +21,7 @@ Unit = Literal["ml/kg/min", "ml/min", "L/min"]
 RESTING_VO2 = 3.5  # ml/kg/min
 
 _ASSUMED = Assumptions()
+_ML_PER_MIN = {"ml/min": 1, "L/min": 1000}
 _FASTEST_WALK_KMH = 7.0
 _SUBMAXIMAL_SHARE_OF_HR_MAX = (0.5, 0.88)
 
@@ -53,7 +54,7 @@ class Subject:
     def male(self) -> bool:
         if not self.record.has("sex"):
             raise InputError("the model needs sex")
-        return self.record.text("sex") == "male"
+        return self.record.sex == "male"
 
     @property
     def female(self) -> bool:
@@ -79,7 +80,7 @@ class Subject:
     def cycles(self) -> bool:
         if not self.record.has("sport"):
             self.assumed.append("a treadmill test is assumed")
-        return self.record.text("sport") == CYCLING.name
+        return self.record.is_by_power
 
     @property
     def hr_max(self) -> float:
@@ -89,7 +90,8 @@ class Subject:
         return _ASSUMED.hr_max_bpm(self.age)
 
     def walks(self, speed_kmh: float) -> bool:
-        return self.record.text("sport") == WALKING.name or speed_kmh < _FASTEST_WALK_KMH
+        sport = SPORTS.get(self.record.text("sport"))
+        return (sport and sport.is_walk) or speed_kmh < _FASTEST_WALK_KMH
 
     def submaximal_stages(self) -> list[Stage]:
         """Those in which heart rate rises in line with work."""
@@ -134,7 +136,7 @@ class Equation(Formula):
     def _estimate_one(self, record: Record) -> Estimate:
         subject = Subject(record)
         value = self.compute(subject)
-        scale = 1 if self.unit == "ml/kg/min" else (1000 if self.unit == "L/min" else 1) / subject.kg
+        scale = _ML_PER_MIN[self.unit] / subject.kg if self.unit in _ML_PER_MIN else 1
         vo2max = value * scale
         if vo2max <= 0:
             raise InputError("the equation gives a VO2max below zero for these values")
@@ -142,7 +144,8 @@ class Equation(Formula):
         flags = (*dict.fromkeys(subject.assumed), *cautions)
         if not self.see:
             return Estimate(vo2max, None, None, self.kind, flags, bool(cautions))
-        margin = Z_90 * scale * self.see[len(self.see) > 1 and subject.female]
+        see = self.see[1] if len(self.see) > 1 and subject.female else self.see[0]
+        margin = Z_90 * scale * see
         return Estimate(vo2max, max(vo2max - margin, 0.0), vo2max + margin, self.kind, flags, bool(cautions))
 
     def _cautions(self, record: Record, vo2max: float) -> list[str]:

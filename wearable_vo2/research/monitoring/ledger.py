@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 from enum import StrEnum
 from functools import cached_property, lru_cache
 from pathlib import Path
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, Literal, NamedTuple, TypeVar
 
 from wearable_vo2.research.predictor import Estimate
 from wearable_vo2.research.storage import bench_folder, parse_document, record_document, record_from, write_document
@@ -146,8 +146,8 @@ class Ledger:
         """By an estimate's number, the same person's test within a week. A held estimate has one too."""
         return _paired([saved for saved in self.estimates if saved.status != Status.REJECTED], self.tests)
 
-    def status_of(self, saved: SavedEstimate) -> str:
-        return "superseded" if saved.number in self.superseded_by else str(saved.status)
+    def status_of(self, saved: SavedEstimate) -> Literal["usual", "held", "accepted", "rejected", "superseded"]:
+        return "superseded" if saved.number in self.superseded_by else saved.status.value
 
     def pairs(self) -> list[Pair]:
         """The estimates that count and have a measured test, oldest first."""

@@ -15,7 +15,7 @@ from wearable_vo2.research.predictor import PROMOTED
 from wearable_vo2.research.registry import Registry
 from wearable_vo2.research.training.card import Card, Comparison, Tests
 from wearable_vo2.research.training.model import TrainedModel
-from wearable_vo2.research.training.train import compared, fit_and_test
+from wearable_vo2.research.training.search import compared, fit_and_test
 from wearable_vo2.tables.cells import label_key
 from wearable_vo2.tables.record import Record
 

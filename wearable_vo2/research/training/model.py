@@ -27,6 +27,7 @@ _NEIGHBOURS = 5
 _LEAST_VARIANCE = 0.05  # in any direction, since some features follow from others
 _USUAL_SHARE = 0.99  # of the training tests are nearer to their neighbours than the limit
 _MARGIN = 0.05  # of a feature's range
+_UNLIKE_ANY = "this combination of values is unlike any that the model was trained on"
 
 
 class Novelty:
@@ -49,11 +50,11 @@ class Novelty:
         beyond = (rows < self._lowest - margin) | (rows > self._highest + margin)
         distances, _ = self._search.kneighbors(self._steps.transform(rows) @ self._whitening)
         is_far = distances.mean(axis=1) > self._limit + 1e-6
-        return [
-            [self._beyond(at, row[at]) for at in np.flatnonzero(outside).tolist()]
-            or ["this combination of values is unlike any that the model was trained on"] * bool(far)
-            for row, outside, far in zip(rows, beyond, is_far, strict=True)
-        ]
+        cautions = []
+        for row, outside, far in zip(rows, beyond, is_far, strict=True):
+            own = [self._beyond(at, row[at]) for at in np.flatnonzero(outside).tolist()]
+            cautions.append([_UNLIKE_ANY] if far and not own else own)
+        return cautions
 
     def _beyond(self, at: int, value: float) -> str:
         label = feature_label(self._features[at])
@@ -88,7 +89,7 @@ class TrainedModel(Predictor):
         if 3 * np.count_nonzero(~gaps) < len(gaps):
             return refusal(record, f"the model needs at least a third of its inputs, and lacks {lacking}")
         spread = self._spread(gaps)
-        flags = [*cautions, *[f"filled in from similar people: {lacking}"] * bool(lacking)]
+        flags = [*cautions, f"filled in from similar people: {lacking}"] if lacking else cautions
         return Estimate(vo2max, vo2max / spread, vo2max * spread, "trained", tuple(flags), bool(cautions))
 
     def _predict(self, rows: Series) -> Series:

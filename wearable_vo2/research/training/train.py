@@ -1,55 +1,34 @@
-"""From a cohort to a model and its card: split, search on the 80 %, fit, and test once on the 20 %."""
+"""From a cohort to a stored version: split, search on the 80 %, test on the 20 %, and promote if it has earned it."""
 
-import threading
-import warnings
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from contextlib import nullcontext
-from datetime import UTC, datetime
-from itertools import product
 from pathlib import Path
-from typing import Any
 
 import numpy as np
-import sklearn
-from numpy.typing import NDArray
-from threadpoolctl import ThreadpoolController  # type: ignore[import-untyped, unused-ignore]
 
 from wearable_vo2.errors import Flag, InputError
 from wearable_vo2.progress import Progress, silently
-from wearable_vo2.research.cohort import Cohort, cohort_fingerprint, fingerprint, measured
-from wearable_vo2.research.equations import CATALOGUE
-from wearable_vo2.research.metrics import Accuracy, accuracy, accuracy_by_group
+from wearable_vo2.research.cohort import Cohort, fingerprint, measured
 from wearable_vo2.research.monitoring.ledger import read_ledger
-from wearable_vo2.research.predictor import Predictor
 from wearable_vo2.research.predictors import SHIPPED, ShippedModel
 from wearable_vo2.research.registry import Registry
 from wearable_vo2.research.training.candidates import (
     MOST_TESTS_FOR_KERNELS,
-    fit,
-    fitting,
-    preparation,
-    recipes,
-    regressor,
 )
-from wearable_vo2.research.training.card import Card, Comparison, Recipe, Rival, Tests, TrainingSettings
-from wearable_vo2.research.training.features import choose_features, columns_behind, feature_matrix
+from wearable_vo2.research.training.card import Card, Comparison, TrainingSettings
+from wearable_vo2.research.training.features import choose_features, columns_behind
 from wearable_vo2.research.training.model import TrainedModel
-from wearable_vo2.research.training.split import count_people, deal, training_and_test
-from wearable_vo2.research.validation import estimates_of, inside_range
+from wearable_vo2.research.training.search import FINAL_TEST, compared, fit_and_test
+from wearable_vo2.research.training.split import count_people, training_and_test
+from wearable_vo2.research.validation import estimates_of
 from wearable_vo2.tables.cells import label_key
 from wearable_vo2.tables.columns import label_of
 from wearable_vo2.tables.header import recognise
 from wearable_vo2.tables.record import STAGES, Record
-from wearable_vo2.workers import in_parallel
-from wearable_vo2.workout import Series
 
 FEWEST_PEOPLE = 30
 
-_FINAL_TEST = "final test"
 _MAIN_INPUTS = {*ShippedModel.inputs, "bmi", "waist_cm", "body_fat_pct", "lean_mass_kg"}
-_RIVAL_COVERAGE = 0.9  # an equation for men alone, say, is no rival to a model for everyone
-_LIBLINEAR = threading.Lock()  # its fits share one random generator, so side by side they would not repeat
 
 
 def train(
@@ -72,20 +51,11 @@ def train(
     return card, list(_left_out(cohort, len(records), card))
 
 
-def compared(test_set: str, records: Sequence[Record], own: Series, other: str, theirs: Series) -> list[Comparison]:
-    """Empty if the other estimates none of the tests."""
-    both, truth = np.isfinite(theirs), measured(records)
-    if not both.any():
-        return []
-    errors = (float(np.sqrt(np.mean((each - truth)[both] ** 2))) for each in (theirs, own))
-    return [Comparison(test_set, int(both.sum()), other, *errors)]
-
-
 def _against_version(model: TrainedModel, other: TrainedModel) -> list[Comparison]:
     learnt = set(map(fingerprint, other.tests.training))
     if not (test := [record for record in model.tests.test if fingerprint(record) not in learnt]):
         return []
-    return compared(_FINAL_TEST, test, model.predict(test), other.name, estimates_of(other.estimate(test)))
+    return compared(FINAL_TEST, test, model.predict(test), other.name, estimates_of(other.estimate(test)))
 
 
 def _shortcomings(cohort: Cohort, card: Card) -> Iterator[str]:
@@ -96,11 +66,8 @@ def _shortcomings(cohort: Cohort, card: Card) -> Iterator[str]:
         for problem in record.problems
         if not problem.is_gap and not record.has(problem.column)
     )
-    if lost := [
-        label_of(column)
-        for column, tests in unread.items()
-        if column in _MAIN_INPUTS and 2 * tests >= len(cohort.records)
-    ]:
+    mostly_unread = [column for column, tests in unread.items() if 2 * tests >= len(cohort.records)]
+    if lost := [label_of(column) for column in mostly_unread if column in _MAIN_INPUTS]:
         yield f"it learnt without {' and '.join(lost)}, which could not be read"
     elif hidden := _perhaps_in_unknown_columns(cohort, card):
         yield f"it learnt without {' and '.join(map(label_of, hidden))}, which an unknown column may hold"
@@ -150,109 +117,3 @@ def _left_out(cohort: Cohort, tests_used: int, card: Card) -> Iterator[str]:
 
 def _columns_with_values(records: Sequence[Record]) -> set[str]:
     return {column for record in records for column in (*record.values, STAGES) if record.has(column)}
-
-
-def fit_and_test(
-    training: Cohort, test: list[Record], features: Sequence[str], settings: TrainingSettings, progress: Progress
-) -> tuple[Card, TrainedModel]:
-    records = training.records
-    rows, targets = feature_matrix(records, features), measured(records)
-    tried = recipes(settings.candidates, settings.keep, *rows.shape)
-    predicted = out_of_fold(tried, rows, targets, deal(records, settings.folds, settings.seed), settings.seed, progress)
-    errors = np.sqrt(np.mean((predicted - targets) ** 2, axis=1))
-    best, *_ = order = np.argsort(errors, kind="stable")
-    leaderboard: dict[str, float] = {}
-    for at in order:
-        leaderboard.setdefault(tried[at].candidate, float(errors[at]))
-
-    fitted = fit(tried[best], records, features, settings.seed)
-    model = TrainedModel("new", tried[best].candidate, features, Tests(records, test, predicted[best].tolist()), fitted)
-    rival = _rival(records, test, may_use_stages=STAGES in model.inputs)
-    contests: list[tuple[str, list[Record], Series, Predictor]] = [
-        ("training tests", records, predicted[best], ShippedModel())
-    ]
-    contests += [(_FINAL_TEST, test, model.predict(test), other) for other in (ShippedModel(), rival) if other]
-    card = Card(
-        created=datetime.now(UTC).isoformat(timespec="seconds"),
-        cohort=training.name,
-        fingerprint=cohort_fingerprint(records + test),
-        target_is_estimated=training.target_is_estimated,
-        training_tests=len(records),
-        training_people=count_people(records),
-        features=tuple(features),
-        ranking=_ranking(fitted, features) if tried[best].keep else {},
-        settings=settings,
-        recipe=tried[best],
-        leaderboard=leaderboard,
-        test=accuracy_by_group(test, model.predict(test)[None])[0],
-        inside_range=inside_range(test, model.estimate(test)) or 0.0,
-        rival=Rival(rival.name, rival.caveat, _accuracy(rival, test)) if rival else None,
-        scikit_learn=sklearn.__version__,
-        comparisons=tuple(
-            comparison
-            for title, tests, own, other in contests
-            for comparison in compared(title, tests, own, other.name, estimates_of(other.estimate(tests)))
-        ),
-    )
-    return card, model
-
-
-def _ranking(fitted: Any, features: Sequence[str]) -> dict[str, float]:
-    scores = zip(features, fitted[0][-1].scores_.tolist(), strict=True)
-    return dict(sorted(scores, key=lambda scored: -scored[1]))
-
-
-def _rival(training: Sequence[Record], test: Sequence[Record], *, may_use_stages: bool) -> Predictor | None:
-    """The published equation that does best on the training tests."""
-    truth, contenders = measured(training), []
-    for equation in (each for each in CATALOGUE if may_use_stages or STAGES not in each.inputs):
-        errors = estimates_of(equation.estimate(training)) - truth
-        if np.isfinite(errors).mean() >= _RIVAL_COVERAGE:
-            contenders.append((np.nanmean(errors**2), equation))
-    if not contenders:
-        return None
-    _, best = min(contenders, key=lambda contender: contender[0])
-    return best if np.isfinite(estimates_of(best.estimate(test))).any() else None
-
-
-def _accuracy(predictor: Predictor, test: Sequence[Record]) -> Accuracy:
-    return accuracy(measured(test), estimates_of(predictor.estimate(test)), [record.person for record in test])
-
-
-def out_of_fold(
-    recipes: Sequence[Recipe], features: Series, targets: Series, folds: NDArray[np.intp], seed: int, progress: Progress
-) -> Series:
-    """For each recipe, the prediction of each test by the fit that did not see its fold.
-
-    The fits share threads: the slow ones run in compiled code, and a process would need a scikit-learn of its own.
-    """
-    # A fold's preparation is the same for every regressor, so it is fitted once.
-    prepared = {
-        (keep, fold): _prepared(keep, features, targets, folds == fold)
-        for keep, fold in product({recipe.keep for recipe in recipes}, np.unique(folds).tolist())
-    }
-    predicted = np.empty((len(recipes), len(targets)))
-
-    libraries = ThreadpoolController().select(user_api="openmp")
-
-    def predict_fold(at: int, fold: int) -> str:
-        libraries.limit(limits=1)  # for this thread alone
-        recipe = recipes[at]
-        seen, held_out = prepared[recipe.keep, fold]
-        with _LIBLINEAR if recipe.candidate == "linear-svr" else nullcontext():
-            fitted = regressor(recipe, seed).fit(seen, targets[folds != fold])
-        predicted[at, folds == fold] = fitted.predict(held_out)
-        return recipe.candidate
-
-    fits = list(product(range(len(recipes)), np.unique(folds)))
-    # Threads undo each other's warning filters, so whatever gets past them is recorded rather than shown.
-    with warnings.catch_warnings(record=True, action="ignore"):
-        for done, candidate in enumerate(in_parallel(lambda task: predict_fold(*task), fits, threads=True), 1):
-            progress(f"Cross-validating {candidate}", done, len(fits))
-    return predicted
-
-
-def _prepared(keep: int | None, features: Series, targets: Series, held: NDArray[np.bool_]) -> tuple[Series, Series]:
-    steps = preparation(keep)
-    with fitting():
-        return steps.fit_transform(features[~held], targets[~held]), steps.transform(features[held])

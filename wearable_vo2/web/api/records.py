@@ -77,17 +77,17 @@ class ReviewOfMany(Review):
     records: list[int]
 
 
-class Person(BaseModel):
+class WhichPerson(BaseModel):
     person: str
 
 
-class Erased(Person):
+class Erased(WhichPerson):
     estimates: int
     measurements: int
     versions: list[str] = Field(description="Those that held their tests.")
 
 
-class Addition(BaseModel):
+class ListedAddition(BaseModel):
     addition: int
     time: str
     estimates: int
@@ -160,12 +160,12 @@ def remove_measured_test(site: CurrentSite, test: WhichTest) -> None:
 
 
 @router.post("/measurements/erase")
-def erase_person(site: CurrentSite, who: Person) -> Erased:
+def erase_person(site: CurrentSite, who: WhichPerson) -> Erased:
     """Erase a person for good, from the records and from every model."""
     return Erased(**amendments.erase(who.person, site.home)._asdict())
 
 
-@router.get("/additions", response_model=list[Addition])
+@router.get("/additions", response_model=list[ListedAddition])
 def list_additions(site: CurrentSite) -> list[dict[str, object]]:
     """Each table, save and removal, with what it added."""
     return [dict(zip(HISTORY_COLUMNS, row, strict=True)) for row in history_rows(read_ledger(site.home))]
@@ -184,11 +184,18 @@ def restore_addition(site: CurrentSite, addition: int) -> None:
 
 
 def _estimate(saved: SavedEstimate, ledger: Ledger) -> Estimate:
-    values = (*saved.estimate[:3], ledger.measured.get(saved.number))
-    vo2max, low, high, measured = (value and round(value, 2) for value in values)
-    visit = {column: saved.record.text(column) for column in ("person", "centre", "date")}
-    return Estimate.model_validate(
-        {"record": saved.number, **visit, "model": saved.model, "vo2max": vo2max, "low": low, "high": high}
-        | {"status": ledger.status_of(saved), "measured": measured, "addition": saved.addition}
-        | {"supersedes": ledger.supersedes.get(saved.number)}
+    measured = ledger.measured.get(saved.number)
+    return Estimate(
+        record=saved.number,
+        person=saved.record.text("person"),
+        centre=saved.record.text("centre"),
+        date=saved.record.day,
+        model=saved.model,
+        vo2max=round(saved.estimate.vo2max, 2),
+        low=saved.estimate.low and round(saved.estimate.low, 2),
+        high=saved.estimate.high and round(saved.estimate.high, 2),
+        status=ledger.status_of(saved),
+        measured=measured and round(measured, 2),
+        supersedes=ledger.supersedes.get(saved.number),
+        addition=saved.addition,
     )

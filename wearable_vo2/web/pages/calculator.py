@@ -94,10 +94,10 @@ def _cells(site: Site, form: Form, predictor: Predictor) -> dict[str, str]:
     """The inputs as a table's cells, in which a bare number has the unit that its label named."""
     cells, units = _inputs(form, predictor), _units(site, form)
     for field, text in cells.items():
-        column = recognise(field).column
-        if units == "imperial" and column and column.measure and column.measure.imperial_unit:
+        measure = recognise(field).measure
+        if units == "imperial" and measure and measure.imperial_unit:
             try:
-                cells[field] = column.measure.with_unit(text, units)
+                cells[field] = measure.with_unit(text, units)
             except InputError as error:
                 raise InputError(str(error), error.code, field) from None
     return cells

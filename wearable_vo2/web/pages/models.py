@@ -37,7 +37,8 @@ def roll_back(site: CurrentSite, number: int) -> Response:
 
 @router.post("/v{number:int}/promote")
 def promote(site: CurrentSite, number: int) -> Response:
-    (registry := Registry(site.home)).promote(number)
+    registry = Registry(site.home)
+    registry.promote(number)
     caution = promotion_caution(registry.card(number))
     return site.go_to("/models", Notice([f"v{number} is promoted.", caution], tone="caution" if caution else "good"))
 

@@ -57,19 +57,18 @@ def add_measured(site: CurrentSite, form: Posted) -> Response:
         said.append(f"It will count once that pseudonym has an estimate within {PAIRING_DAYS} days.")
         return site.go_to("/records", Notice(said, receipt.corrections, "caution"))
     said.append(f"It is {measured[saved.number]:.1f}, against an estimate of {saved.estimate.vo2max:.1f}.")
-    if saved.status == Status.HELD:
-        said.append("The two count once it is accepted.")
-    link = TO_THE_QUEUE if saved.status == Status.HELD else None
-    return site.go_to("/records", Notice(said, receipt.corrections, link=link))
+    if saved.status != Status.HELD:
+        return site.go_to("/records", Notice(said, receipt.corrections))
+    said.append("The two count once it is accepted.")
+    return site.go_to("/records", Notice(said, receipt.corrections, link=TO_THE_QUEUE))
 
 
 @router.post("/measured/remove")
 def remove_a_measured_value(site: CurrentSite, form: Posted) -> Response:
     person = form.text("person")
     _, vo2max = amendments.remove_measured(person, parse_day(form.text("date")), site.home, form.text("sport"))
-    return site.go_to(
-        "/records", Notice([f"Removed the measured {vo2max:.1f} for {person}. The history can undo this."])
-    )
+    said = f"Removed the measured {vo2max:.1f} for {person}. The history can undo this."
+    return site.go_to("/records", Notice([said]))
 
 
 @router.post("/review/{verdict}")
@@ -110,7 +109,7 @@ def settle(site: Site, verdict: Ruling, form: Form) -> Notice:
     if not (numbers := [int(number) for number in re.findall("[0-9]{1,9}", named)]):
         return Notice(["No record was ticked, so nothing changed."], tone="caution")
     amendments.review(numbers, accept=verdict == "accept", home=site.home)
-    which = f"{len(numbers):,} records" if numbers[1:] else f"record {numbers[0]}"
+    which = f"{len(numbers):,} records" if len(numbers) > 1 else f"record {numbers[0]}"
     return Notice([f"{verdict.capitalize()}ed {which}."])
 
 
@@ -125,10 +124,12 @@ def _search(form: Form) -> amendments.Search:
 
 
 def _page(site: Site, form: Form, *, has_conflict: bool = False) -> Response:
-    ledger, asked = read_ledger(site.home), form if form.name == "/records" and not form.problems else NOTHING_SENT
+    ledger = read_ledger(site.home)
+    asked = form if form.name == "/records" and not form.problems else NOTHING_SENT
     search, status = _search(asked), asked.text("status")
     listed = ledger.live(ledger.all_estimates) if status == "superseded" else ledger.estimates
     estimates = search.among(saved for saved in listed if status in ("", ledger.status_of(saved)))
+    centres = sorted({"", *(saved.record.text("centre") for saved in ledger.estimates)})
     lists: dict[str, Sequence[object]] = {
         "estimates": estimates,
         "tests": search.among(ledger.tests),
@@ -141,10 +142,7 @@ def _page(site: Site, form: Form, *, has_conflict: bool = False) -> Response:
         pages={name: _Page.of(rows, asked.text(name)) for name, rows in lists.items()},
         found=estimates,
         search=asked.texts(*_SEARCH_FIELDS),
-        centres={
-            centre: centre or "Any"
-            for centre in sorted({"", *(each.record.text("centre") for each in ledger.estimates)})
-        },
+        centres={centre: centre or "Any" for centre in centres},
         waiting=_waiting_for_a_test(ledger),
         has_conflict=has_conflict,
         worded=worded,
