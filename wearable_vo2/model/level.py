@@ -36,7 +36,9 @@ def body_mass_index(weight_kg: Numbers, height_cm: float) -> Numbers:
 
 
 def excess_log_bmi(bmi: float | Series, lean_bmi: float) -> float | Series:
-    return _positive_part(np.log(bmi / lean_bmi) if isinstance(bmi, np.ndarray) else math.log(bmi / lean_bmi))
+    if isinstance(bmi, np.ndarray):
+        return np.maximum(np.log(bmi / lean_bmi), 0)
+    return math.log(bmi / lean_bmi) if bmi > lean_bmi else 0
 
 
 def log_general_prior(body: Body, fitted: Coefficients) -> float | Series:

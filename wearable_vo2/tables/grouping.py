@@ -85,8 +85,11 @@ def _agreed_values(rows: list[ParsedRow], problems: list[Problem], per_stage: se
                 if column in COLUMNS:
                     message = f"{label_of(column)} differs between the rows of one id; {_ONE_ID_A_TEST}"
                     problems.append(Problem(row.number, column, message))
-    per_stage.update(disputed - COLUMNS.keys())
-    return {column: value for column, value in values.items() if column not in disputed and column != "id"}
+                else:
+                    per_stage.add(column)
+    for column in (*disputed, "id"):
+        values.pop(column, None)
+    return values
 
 
 def _sport_of(stages: list[Stage]) -> str:

@@ -45,11 +45,11 @@ def _known_titles() -> dict[str, tuple[Column, str]]:
 
 
 def recognise(title: str) -> ColumnTitle:
-    numbered = _NUMBERED_STAGE.fullmatch(word_key(title))
-    column, unit = _known_titles().get(numbered[2] if numbered else word_key(title), (None, ""))
-    if numbered and column not in STAGE_COLUMNS:
-        return ColumnTitle(tidy(title))
-    return ColumnTitle(tidy(title), column, unit, int(numbered[1]) if numbered else 0)
+    text, key = tidy(title), word_key(title)
+    if not (numbered := _NUMBERED_STAGE.fullmatch(key)):
+        return ColumnTitle(text, *_known_titles().get(key, ()))
+    column, unit = _known_titles().get(numbered[2], (None, ""))
+    return ColumnTitle(text, column, unit, int(numbered[1])) if column in STAGE_COLUMNS else ColumnTitle(text)
 
 
 class Titles:
@@ -69,7 +69,8 @@ class Titles:
 
     def likeness(self, cells: Sequence[str]) -> int:
         """How much a row looks like the header."""
-        return len({heading.name for heading in map(self._heading, cells) if heading.column})
+        worded = (cell for cell in cells if (key := word_key(cell)) in self._mapped or not key.isdecimal())
+        return len({heading.name for heading in map(self._heading, worded) if heading.column})
 
     def headings(self, titles: Sequence[str]) -> list[ColumnTitle]:
         headings = list(map(self._heading, titles))
@@ -80,7 +81,9 @@ class Titles:
 
     def _heading(self, title: str) -> ColumnTitle:
         key = word_key(title)
-        return self._mapped.get(key) or recognise(self._aliases.get(key, title))._replace(text=tidy(title))
+        if key in self._mapped:
+            return self._mapped[key]
+        return recognise(self._aliases[key])._replace(text=tidy(title)) if key in self._aliases else recognise(title)
 
     def _without_rivals(self, headings: list[ColumnTitle]) -> list[ColumnTitle]:
         """Of two titles for one column, a mapped one wins, then the column's own name. Otherwise it is unclear."""

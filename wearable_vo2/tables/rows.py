@@ -40,13 +40,15 @@ def read_rows(headings: Sequence[ColumnTitle], lines: Sequence[Line]) -> Iterato
         faults: list[tuple[int | None, Problem]] = []
         for at, name, stage, readings in columns:
             reading = readings[texts[at]] if at < len(texts) else None
+            if reading is None:
+                continue
             if isinstance(reading, InputError):
                 # Many programs write a blank as 0, and a lab's "Activity" may be anything.
                 is_gap = texts[at].strip() in _ZEROS or name == "activity"
                 faults.append((stage, Problem(number, name if stage is None else STAGES, str(reading), is_gap)))
-            elif reading is not None and stage is None:
+            elif stage is None:
                 values[name] = reading
-            elif isinstance(reading, float) and stage is not None:
+            elif isinstance(reading, float):
                 stages.setdefault(stage, {})[name] = reading
         if "".join(texts[len(headings) :]).strip():
             problem = Problem(number, "", "it has more cells than the header; look for a stray separator")
@@ -58,10 +60,11 @@ def read_rows(headings: Sequence[ColumnTitle], lines: Sequence[Line]) -> Iterato
 
 
 def _readings(heading: ColumnTitle, texts: Iterable[str], beside_imperial: bool) -> dict[str, _Reading]:
-    clean = str.strip if heading.name == "workouts" else tidy  # a path is spelt as the disk spells it
+    name = heading.name
+    clean = str.strip if name == "workouts" else tidy  # a path is spelt as the disk spells it
     tidied = {text: clean(text) for text in dict.fromkeys(texts)}
     parse = parser_for(heading, list(tidied.values()), beside_imperial=beside_imperial)
-    readings = {text: _reading(typed, heading, parse) for text, typed in tidied.items()}
+    readings = {text: _reading(typed, name, parse) for text, typed in tidied.items()}
     if heading.column:
         return readings
     faults = {text: fault for text, fault in readings.items() if isinstance(fault, InputError)}
@@ -70,9 +73,9 @@ def _readings(heading: ColumnTitle, texts: Iterable[str], beside_imperial: bool)
     return readings | {text: InputError(f"{heading.text}: {fault}") for text, fault in faults.items()}
 
 
-def _reading(typed: str, heading: ColumnTitle, parse: Parser) -> _Reading:
-    is_label = heading.name in ("id", "person", "centre")  # NA may be someone's initials
-    is_no_work = typed in _ZEROS and heading.name in ("speed_kmh", "pace_min_km", "power_w")
+def _reading(typed: str, column: str, parse: Parser) -> _Reading:
+    is_label = column in ("id", "person", "centre")  # NA may be someone's initials
+    is_no_work = typed in _ZEROS and column in ("speed_kmh", "pace_min_km", "power_w")
     if not typed or is_no_work or (is_blank(typed) and not is_label):
         return None
     try:
