@@ -232,7 +232,8 @@ def _review(
     if bool(records) == (whole_queue or any(search.values())):
         raise click.UsageError("give either the records' numbers, or --all, --person, --centre, --since or --until")
     if not records:
-        ledger, settled = read_ledger(home), (Status.ACCEPTED, Status.USUAL) if accept else (Status.REJECTED,)
+        ledger = read_ledger(home)
+        settled = (Status.ACCEPTED, Status.USUAL) if accept else (Status.REJECTED,)
         found = Search(**search).among(ledger.review_queue() if whole_queue else ledger.estimates)
         records = sorted(saved.number for saved in found if saved.status not in settled)
     review(records, accept=accept, home=home)

@@ -73,13 +73,13 @@ class Formula(Predictor):
         """Raises InputError where it cannot."""
 
     def _estimate(self, records: Sequence[Record]) -> list[Outcome]:
-        return list(map(self._outcome, records))
-
-    def _outcome(self, record: Record) -> Outcome:
-        try:
-            return self._estimate_one(record)
-        except InputError as error:
-            return refusal(record, str(error))
+        outcomes: list[Outcome] = []
+        for record in records:
+            try:
+                outcomes.append(self._estimate_one(record))
+            except InputError as error:
+                outcomes.append(refusal(record, str(error)))
+        return outcomes
 
 
 def refusal(record: Record, message: str) -> Refusal:

@@ -29,7 +29,7 @@ def simulated_follow_up(people: int = 450, seed: int = 1) -> Rows:
     for number in range(people):
         elapsed = number / people
         drifts = CENTRES[number % len(CENTRES)] == DRIFTING_CENTRE
-        analyser = 1 - drifts * _DRIFT * float(np.clip(4 * (elapsed - 0.5), 0, 1))
+        analyser = 1 - _DRIFT * float(np.clip(4 * (elapsed - 0.5), 0, 1)) if drifts else 1
         rows.append(_test(random, f"B{number:04}", number, _DAYS + 1 + int(_DAYS * elapsed), analyser))
     return rows
 

@@ -10,7 +10,7 @@ from wearable_vo2.report.research.records import values_in_words
 from wearable_vo2.report.research.rows import GROUP_COLUMNS, group_row
 from wearable_vo2.report.research.words import with_interval
 from wearable_vo2.research.cohort import ESTIMATED_TARGET
-from wearable_vo2.research.metrics import ALL, SMALL_GROUP
+from wearable_vo2.research.metrics import ALL, SMALL_GROUP, Accuracy
 from wearable_vo2.research.monitoring.overview import AccuracyInUse, overview
 from wearable_vo2.research.predictors import SHIPPED
 from wearable_vo2.research.registry import Registry
@@ -95,19 +95,19 @@ def card_facts(card: Card) -> dict[str, str]:
         "Features": ", ".join(card.features),
         "Relief-F ranking": ", ".join(card.ranking),
         "Cross-validated": f"RMSE {card.cv_rmse:.2f} in {card.settings.folds} folds",
-        "Final test": f"RMSE {with_interval(test, 'rmse')}, bias {with_interval(test, 'bias')}, {test.n:,} tests",
-        "Best equation": "",
+        "Final test": _tested(test, f", bias {with_interval(test, 'bias')}"),
+        "Best equation": rival and _tested(rival.test, f" for {rival.label}"),
         "90 % range": f"held {card.inside_range:.0%} of the final test's measured values",
-        "Monitoring": "",
+        "Monitoring": card.monitoring and _tested(card.monitoring),
         "Made": f"{card.created[:10]}, seed {card.settings.seed}, scikit-learn {card.scikit_learn}",
         "Erased since": f"{card.erased_tests:,} of its tests" if card.erased_tests else "",
         "Parent": f"v{card.parent}" if card.parent else "",
     }
-    if rival:
-        facts["Best equation"] = f"RMSE {with_interval(rival.test, 'rmse')} for {rival.label}, {rival.test.n:,} tests"
-    if card.monitoring:
-        facts["Monitoring"] = f"RMSE {with_interval(card.monitoring, 'rmse')}, {card.monitoring.n:,} tests"
     return {label: text for label, text in facts.items() if text}
+
+
+def _tested(accuracy: Accuracy, more: str = "") -> str:
+    return f"RMSE {with_interval(accuracy, 'rmse')}{more}, {accuracy.n:,} tests"
 
 
 def dashboard_context(home: Path | None = None, state: AccuracyInUse | None = None) -> dict[str, object]:

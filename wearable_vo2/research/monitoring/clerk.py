@@ -241,8 +241,10 @@ def _in_order(rows: Sequence[Record], notes: dict[str, CaseNotes]) -> list[Recor
 
 def _is_anothers(row: Record, claims: Sequence[_Claim[SavedEstimate] | _Claim[MeasuredTest]], notes: CaseNotes) -> bool:
     """Sets the row against the records that it would supersede, and the body that the day's other records describe."""
-    if not (that_day := notes.standing_around(row)) or all(claim.is_known for claim in claims):
+    tests, estimates = notes.around(row, MeasuredTest), notes.around(row, SavedEstimate)
+    if not (tests or estimates) or all(claim.is_known for claim in claims):
         return False
+    that_day = [test.record for test in standing(tests)] + [saved.record for saved in standing(estimates)]
     earlier = Record(row.person, {})
     for record in [_only(record, BODY) for record in that_day] + [claim.old.record for claim in claims if claim.old]:
         earlier = _completed(record, earlier)

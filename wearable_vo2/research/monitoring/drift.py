@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
+from functools import partial
 from statistics import NormalDist, fmean
 from typing import NamedTuple
 
@@ -41,8 +42,7 @@ class Drift(NamedTuple):
 
 def drift_by_centre(pairs: Sequence[Pair]) -> list[Drift]:
     """`pairs` are oldest first."""
-    centres = split_pairs(pairs, centre_of)
-    return [_drift(centre, members) for centre, members in centres.items()]
+    return [_drift(centre, own) for centre, own in split_pairs(pairs, centre_of).items()]
 
 
 def centre_of(pair: Pair) -> str:
@@ -81,16 +81,14 @@ def _drift_of_model(centre: str, model: str, pairs: Sequence[Pair]) -> Drift:
     if len(errors) < 2 * FEWEST_PEOPLE:
         return Drift(centre, model, len(errors), "too few", f"needs {2 * FEWEST_PEOPLE} people with a measured test")
     third = max(len(errors) // 3, FEWEST_PEOPLE)
-    for recent in (min(third, _SHORT_WINDOW_PEOPLE), third):
-        if change := _change(errors[:-recent], errors[-recent:]):
-            return Drift(centre, model, len(errors), "drifting", change)
-    bias, recent = fmean(errors), min(third, _SHORT_WINDOW_PEOPLE)
+    short = min(third, _SHORT_WINDOW_PEOPLE)
+    found, bias = partial(Drift, centre, model, len(errors)), fmean(errors)
+    if change := _change(errors[:-short], errors[-short:]) or _change(errors[:-third], errors[-third:]):
+        return found("drifting", change)
     if abs(bias) >= max(_SMALLEST_BIAS, _Z_LIMIT * math.sqrt(np.var(errors, ddof=1) / len(errors))):
-        state, detail = "biased", f"estimates have been {abs(bias):.1f} too {'high' if bias > 0 else 'low'} throughout"
-    else:
-        before, now = fmean(errors[:-recent]), fmean(errors[-recent:])
-        state, detail = "stable", f"bias {now:+.1f} in the latest {recent} people, {before:+.1f} before"
-    return Drift(centre, model, len(errors), state, detail)
+        return found("biased", f"estimates have been {abs(bias):.1f} too {'high' if bias > 0 else 'low'} throughout")
+    before, now = fmean(errors[:-short]), fmean(errors[-short:])
+    return found("stable", f"bias {now:+.1f} in the latest {short} people, {before:+.1f} before")
 
 
 def _change(earlier: list[float], recent: list[float]) -> str:

@@ -59,13 +59,6 @@ class CaseNotes:
         near = (self._days.get(other, ()) for other in range(day - days, day + days + 1))
         return [saved for own in near for saved in own if isinstance(saved, kind)]
 
-    def standing_around(self, record: Record, days: int = 0) -> list[Record]:
-        """The tests that stand, and then the estimates."""
-        if not self._days:
-            return []
-        tests, estimates = self.around(record, MeasuredTest, days), self.around(record, SavedEstimate, days)
-        return [test.record for test in standing(tests)] + [saved.record for saved in standing(estimates)]
-
     def unlike(self, record: Record) -> str:
         """How the record differs from this person, if it must be someone else's."""
         if not self._days:

@@ -26,7 +26,8 @@ class Recipe(NamedTuple):
 
     def __str__(self) -> str:
         chosen = self.parameters | ({"keep": self.keep} if self.keep else {})
-        return self.candidate + (f" ({', '.join(f'{name}={value}' for name, value in chosen.items())})" * bool(chosen))
+        listed = ", ".join(f"{name}={value}" for name, value in chosen.items())
+        return f"{self.candidate} ({listed})" if listed else self.candidate
 
 
 class Tests(NamedTuple):
