@@ -3,6 +3,7 @@
 import copy
 import json
 import tempfile
+from collections import Counter
 from dataclasses import dataclass, field
 from datetime import UTC, date, datetime, timedelta
 from pathlib import Path
@@ -31,9 +32,25 @@ people = st.sampled_from(["P1", "P2"])
 
 @dataclass
 class Profile:
-    values: dict = field(default_factory=dict)  # by name and date
+    values: list = field(default_factory=list)  # name, date and number, as first saved; TODAY stands for no date
     spells: set = field(default_factory=set)  # those excluded
     counts: dict = field(default_factory=dict)  # by run, where it was chosen on its own
+
+    def dates(self, name):
+        return [day for other, day, _ in self.values if other == name and day]
+
+    def save(self, name, day, number):
+        """It corrects the one of its date. One with no date does so only if no dated one was saved in between."""
+        if day is None and self.dates(name) == [TODAY]:  # "always" corrects a lone first answer
+            self.remove(name, TODAY)
+        same = [at for at, saved in enumerate(self.values) if saved[:2] == (name, day)]
+        if same and (day != TODAY or self.dates(name)[-1] == TODAY):
+            self.values[same[-1]] = name, day, number
+        else:
+            self.values.append((name, day, number))
+
+    def remove(self, name, day):
+        self.values = [saved for saved in self.values if saved[:2] != (name, day)]
 
     def excludes(self, run):
         return not self.counts.get(run, not any(first <= run <= last for first, last in self.spells))
@@ -142,10 +159,7 @@ class Home(RuleBasedStateMachine):
                 dated = ["--date", day] if day else []
                 assert self.command("profile", f"--{name.replace('_', '-')}", number, *dated).exit_code == 0
 
-        values = self.edit(act).values
-        if day == "always" and {saved for other, saved in values if other == name and saved} == {TODAY}:
-            del values[name, TODAY]  # a lone first answer, which this corrects
-        values[name, {"always": None, None: TODAY}.get(day, day)] = number
+        self.edit(act).save(name, {"always": None, None: TODAY}.get(day, day), number)
 
     @rule()
     def mistype_one_of_two_values(self):
@@ -153,7 +167,7 @@ class Home(RuleBasedStateMachine):
 
     @rule(name=st.sampled_from(["weight", "hr_rest"]), day=st.sampled_from(["2025-02-01", "2025-03-05"]))
     def remove_a_dated_value(self, name, day):
-        self.edit(lambda: self.command("profile", "--remove", name, "--date", day)).values.pop((name, day), None)
+        self.edit(lambda: self.command("profile", "--remove", name, "--date", day)).remove(name, day)
 
     @rule(by_api=by_api, run=runs, counts=st.booleans())
     def choose_a_run(self, by_api, run, counts):
@@ -251,11 +265,12 @@ class Home(RuleBasedStateMachine):
     @invariant()
     def the_values_remain_and_an_undated_one_is_in_use(self):
         rows = self.listed("profile")
-        saved = [row for row in rows if row["status"] == "saved"]
-        assert {(row["name"], row["date"]): row["value"] for row in saved} == self.profile.values
-        assert len(saved) == len(self.profile.values)
+        saved = [(row["name"], row["date"], row["value"]) for row in rows if row["status"] == "saved"]
+        assert Counter(saved) == Counter(self.profile.values)
         in_use = {row["name"]: row["value"] for row in rows if row["status"] == "in use"}
-        undated = {name: value for (name, day), value in self.profile.values.items() if day == TODAY}
+        undated = {
+            name: value for name, day, value in self.profile.values if day == TODAY == self.profile.dates(name)[-1]
+        }
         assert not self.synced or undated.items() <= in_use.items()
 
     @invariant()
