@@ -1,11 +1,9 @@
 """The track points of a GPX or TCX file as columns, taken out of the tree as it grows so that it stays small."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from datetime import UTC, datetime
-from functools import lru_cache
-from itertools import takewhile
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
@@ -156,8 +154,8 @@ def _add_texts(texts: dict[Column, Texts], segment: Element, dialect: Dialect, e
     for name, spellings in dialect.columns.items():
         tags = ["{*}" + spelling for spelling in spellings]
         if (first := next(segment.iter(*tags), None)) is not None:
-            found[name] = _texts_like(first, segment)
-            if points and not any(own.text for own in points[-1].iter(*tags)):  # as when a chunk ends inside it
+            found[name] = [element.text for element in segment.iter(first.tag)]
+            if points and next(points[-1].iter(first.tag), None) is None:  # as when a chunk ends inside it
                 found[name].append(None)
             if len(found[name]) != len(points):
                 found[name] = _text_by_point(points, segment.iter(point_tag, *tags))
@@ -165,23 +163,6 @@ def _add_texts(texts: dict[Column, Texts], segment: Element, dialect: Dialect, e
     for name, own in found.items():
         column = texts.setdefault(name, [])
         column += [None] * (earlier - len(column)) + own[:end]
-
-
-def _texts_like(first: Element, segment: Element) -> Texts:
-    """Of the elements that lie where this one does in its point. XPath fetches them with no Python for each."""
-    parents = takewhile(lambda element: element is not segment, first.iterancestors())
-    try:
-        return _query(tuple(element.tag for element in (first, *parents)))(segment)
-    except (etree.XPathError, ValueError):  # a damaged name
-        return []
-
-
-@lru_cache(maxsize=64)
-def _query(tags_upward: tuple[str, ...]) -> Callable[[Element], Any]:
-    names = [etree.QName(tag) for tag in reversed(tags_upward)]
-    spaces = {f"n{depth}": name.namespace for depth, name in enumerate(names) if name.namespace}
-    steps = [f"n{depth}:" * bool(name.namespace) + name.localname for depth, name in enumerate(names)]
-    return etree.XPath("/".join([*steps, "text()"]), namespaces=spaces, smart_strings=False, regexp=False)
 
 
 def _text_by_point(points: list[Element], points_and_values: Iterator[Element]) -> Texts:
