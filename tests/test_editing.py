@@ -6,7 +6,7 @@ import pytest
 
 from tests.plain_athlete import analysis_of, day, ride, run, steady_runs
 from wearable_vo2.editing import choose, confirmed_edit
-from wearable_vo2.facts import Facts
+from wearable_vo2.facts import Facts, Origin
 from wearable_vo2.home.exclusions import exclude_days
 from wearable_vo2.home.profile_edits import add_lab_test, add_race, add_sensor_change, set_values
 from wearable_vo2.home.profile_file import load_settings
@@ -75,10 +75,45 @@ def test_a_first_weight_holds_for_the_past_and_can_be_corrected(home):
     athlete.save(weight=70, date=day(60))
     athlete.save(weight=72, date=date.today())
     weights = athlete.analysis().profile.weight_kg
-    assert [weights.on(day(number)) for number in (0, 59, 60, 120)] == [75, 75, 70, 70]
+    assert [weights.on(day(number)) for number in (0, 59, 60, 120)] == [75, 75, 70, 75]
     athlete.save(weight=68)
     weights = athlete.analysis().profile.weight_kg
     assert [weights.on(day(number)) for number in (0, 119, 120)] == [75, 70, 68]
+
+
+def weight_line(athlete, on):
+    line = next(line for line in athlete.analysis().profile.lines(day(on)) if line.name == "weight_kg")
+    return line.value, line.origin, line.detail
+
+
+@pytest.mark.parametrize("in_files", [WEIGHED, []], ids=["in the files", "not in the files"])
+def test_filling_in_the_past_leaves_the_current_weight_in_use_and_open_to_correction(home, in_files):
+    athlete = Athlete(home, RIDES, in_files)
+    athlete.save(weight=62)
+    assert "takes over at the latest result: 62 kg" in athlete.save(weight=60, date=day(30))
+    assert [weight_line(athlete, on)[0] for on in (30, 119, 120)] == [60, 60, 62]
+    assert "Removed weight: 62 kg" in athlete.save(weight=61)
+    assert [weight_line(athlete, on)[0] for on in (30, 119, 120)] == [60, 60, 61]
+
+
+def test_a_weight_dated_at_the_latest_result_wins_there_until_a_newer_word(home):
+    athlete = Athlete(home, RIDES, WEIGHED)
+    athlete.save(weight=62)
+    assert "takes over with the next result: 62 kg" in athlete.save(weight=60, date=day(120))
+    assert weight_line(athlete, 120)[0] == 60
+    athlete.save(weight=61)
+    assert weight_line(athlete, 120)[0] == 61
+
+
+def test_a_value_in_use_shows_its_own_origin_and_start(home):
+    athlete = Athlete(home, RIDES, WEIGHED)
+    athlete.save(weight=60, date=day(30))
+    athlete.save(weight=61)
+    assert [weight_line(athlete, on) for on in (29, 119, 120)] == [
+        (80, Origin.FILES, ""),
+        (60, Origin.SAVED, f"in force since {day(30)}"),
+        (61, Origin.SAVED, f"in force since {day(120)}"),
+    ]
 
 
 @pytest.mark.parametrize("saved_on", [60, 200])
@@ -110,7 +145,7 @@ def test_under_until_later_facts_do_not_exist_but_an_age_and_a_first_weight_do(h
     athlete.save(weight=62, hr_rest=45, date=day(61))
     athlete.save(add_lab_test, vo2max=70, sport="cycling", date=day(61))
     athlete.save(add_race, distance="10k", time="40:00", date=day(61))
-    athlete.save(weight=65)
+    athlete.save(weight=65, date=date.today())
     then = athlete.analysis(until=day(60))
     assert then.trends["cycling"] == before
     assert before[-1].value

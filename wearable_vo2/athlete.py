@@ -1,5 +1,6 @@
 """The profile that an estimate is made with: values that are dated and know their origin."""
 
+from bisect import bisect_right
 from datetime import date
 from typing import NamedTuple
 
@@ -24,6 +25,7 @@ class History(NamedTuple):
     detail: str = ""  # how it was inferred or assumed
     change_per_year: float = 0.0  # ageing, counted from each value's day
     known_from: int = 0  # the ordinal before which the first value only stands in for one that nobody gave
+    taken_over: tuple[int, Origin] | None = None  # the ordinal of the first saved value, and the origin until then
 
     def over(self, ordinals: ArrayLike) -> Series:
         position = np.maximum(np.searchsorted(self.ordinals, ordinals, side="right") - 1, 0)
@@ -32,6 +34,18 @@ class History(NamedTuple):
 
     def on(self, day: date) -> float:
         return float(self.over(day.toordinal()))
+
+    def source_on(self, day: date) -> tuple[Origin, str]:
+        """The origin and detail of the value in force on a day."""
+        if not self.taken_over:
+            return self.origin, self.detail
+        first, earlier_origin = self.taken_over
+        if day.toordinal() < first:
+            return earlier_origin, ""
+        at = bisect_right(self.ordinals, day.toordinal()) - 1
+        while self.ordinals[at] > first and self.values[at - 1] == self.values[at]:
+            at -= 1
+        return self.origin, f"in force since {date.fromordinal(self.ordinals[at])}"
 
 
 class ProfileLine(NamedTuple):
@@ -63,7 +77,8 @@ class Profile(NamedTuple):
             label = "age at the last workout" if name == "age_years" else measure.label
             line = ProfileLine(name, label, None, measure.unit, None)
             if history := getattr(self, name):
-                line = line._replace(value=round(history.on(day), 2), origin=history.origin, detail=history.detail)
+                origin, detail = history.source_on(day)
+                line = line._replace(value=round(history.on(day), 2), origin=origin, detail=detail)
                 if history.origin == Origin.FILES and max(history.values) > _CLEARLY_MORE * min(history.values):
                     line = line._replace(label=f"latest {label}")  # each day has its own
             lines.append(line)

@@ -119,7 +119,15 @@ def _reach_of_values(old: Settings, new: Settings, after: "Analysis | None") -> 
                 yield from _side_effects(line, line.day, after)
             since = line.day or date.min
             if later := next((each for each in lines if each.key == line.key and each.day and each.day > since), None):
-                yield f"A later {line.label} is still saved, and takes over: {later.text} {later.when}."
+                when = _takeover(line, later, after)
+                yield f"A later {line.label} is still saved, and takes over{when}: {later.text} {later.when}."
+
+
+def _takeover(line: SavedLine, later: SavedLine, after: "Analysis | None") -> str:
+    """When one that was saved with no date begins, since the day that it shows may be long after that."""
+    if not (after and later.is_latest and later.day and later.day > last_result_day(after)):
+        return ""
+    return " with the next result" if line.day == last_result_day(after) else " at the latest result"
 
 
 def _side_effects(line: SavedLine, day: date, after: "Analysis") -> Iterator[str]:

@@ -173,9 +173,14 @@ def _set_dated(draft: Draft, value: ProfileValue, day: date, written: object) ->
 
 
 def _set_latest(draft: Draft, value: ProfileValue, number: float, written: object) -> None:
-    """It corrects one that was saved with no date today, or a slip of the last days."""
+    """It corrects one that was saved with no date today, or a slip of the last days.
+
+    If one has since been dated today or at the latest result, it is added behind that one instead, to win over it.
+    """
     today = date.today()
-    position, last = max(_history(draft, value).items(), default=(0, Facts()))
+    history = _history(draft, value)
+    rivals = [(at, facts) for at, facts in history.items() if facts.is_latest or facts.day in (draft.last_day, today)]
+    position, last = max(rivals, default=(0, Facts()))
     if last.day and last.is_latest:
         step, age_days = abs(number / getattr(last, value.field) - 1), (today - last.day).days
         if not age_days or (age_days <= _SLIP_DAYS and step > _LARGEST_STEP.get(value.key, step)):

@@ -139,12 +139,10 @@ def _stated(
     return _history(saved, calendar, before)
 
 
-def _start(saved: _Saved, since: Sequence[_Saved], calendar: _Calendar) -> int:
-    """A value with no date holds from the last result before it was saved, unless a date given `since` covers that."""
-    if not (saved.is_latest and (results := calendar.results_by(saved.day))):
-        return saved.day
-    last_result = calendar.results[results - 1]
-    return saved.day if any(not later.is_latest and later.day <= last_result for later in since) else last_result
+def _start(saved: _Saved, calendar: _Calendar) -> int:
+    """A value with no date holds from the last result before it was saved."""
+    results = calendar.results_by(saved.day) if saved.is_latest else 0
+    return calendar.results[results - 1] if results else saved.day
 
 
 def _first_answer(saved: Sequence[_Saved], calendar: _Calendar) -> History | None:
@@ -163,19 +161,20 @@ def _first_answer(saved: Sequence[_Saved], calendar: _Calendar) -> History | Non
 def _history(saved: Sequence[_Saved], calendar: _Calendar, before: History | None) -> History | None:
     """Each saved value from its start, a later word over an earlier one, and what held `before` them until then."""
     by_day: dict[int, float] = {}
-    for position, each in enumerate(saved):
-        by_day[_start(each, saved[position + 1 :], calendar)] = by_day[each.day] = each.value
+    for each in saved:
+        by_day[_start(each, calendar)] = by_day[each.day] = each.value
     if not by_day or (before and min(by_day) > calendar.today):
         return before
-    first, detail, known_from = min(by_day), "", 0
+    first, known_from = min(by_day), 0
+    taken_over = None
     if first != _ALWAYS and before:
         earlier = [day for day in before.ordinals if day < first] or [first - 1]
         by_day |= zip(earlier, before.over(earlier).tolist(), strict=True)
-        detail = "" if before.origin.is_stated else f"in force since {date.fromordinal(first)}"
+        taken_over = None if before.origin.is_stated else (first, before.origin)
     elif first != _ALWAYS:  # the one that was saved first stands in, so that no later one reaches back
         by_day[_ALWAYS], known_from = saved[0].value, first
     ordinals, values = zip(*sorted(by_day.items()), strict=True)
-    return History(ordinals, values, Origin.SAVED, detail, known_from=known_from)
+    return History(ordinals, values, Origin.SAVED, known_from=known_from, taken_over=taken_over)
 
 
 def _smoothed(dated: Readings, window_days: int) -> History | None:
