@@ -40,11 +40,11 @@ class Profile:
         return [day for other, day, _ in self.values if other == name and day]
 
     def save(self, name, day, number):
-        """It corrects the one of its date. One with no date does so only if no dated one was saved in between."""
+        """It corrects the one of its date, or with no date the one that was saved so today."""
         if day is None and self.dates(name) == [TODAY]:  # "always" corrects a lone first answer
             self.remove(name, TODAY)
         same = [at for at, saved in enumerate(self.values) if saved[:2] == (name, day)]
-        if same and (day != TODAY or self.dates(name)[-1] == TODAY):
+        if same:
             self.values[same[-1]] = name, day, number
         else:
             self.values.append((name, day, number))
@@ -147,7 +147,7 @@ class Home(RuleBasedStateMachine):
     @rule(
         by_api=by_api,
         value=st.sampled_from([("weight", 80), ("weight", 88), ("hr_rest", 48), ("hr_rest", 55)]),
-        day=st.sampled_from(["2025-02-01", "2025-03-05", "always", None]),
+        day=st.sampled_from(["2025-02-01", "2025-03-02", "always", None]),
     )
     def save_a_value(self, by_api, value, day):
         name, number = value
@@ -165,7 +165,7 @@ class Home(RuleBasedStateMachine):
     def mistype_one_of_two_values(self):
         assert self.api.patch("profile", json={"weight": 70, "hr_max": 1900}).status_code == 422
 
-    @rule(name=st.sampled_from(["weight", "hr_rest"]), day=st.sampled_from(["2025-02-01", "2025-03-05"]))
+    @rule(name=st.sampled_from(["weight", "hr_rest"]), day=st.sampled_from(["2025-02-01", "2025-03-02"]))
     def remove_a_dated_value(self, name, day):
         self.edit(lambda: self.command("profile", "--remove", name, "--date", day)).remove(name, day)
 

@@ -82,7 +82,8 @@ def for_effort(scores: Scores, candidates: Candidates) -> Series:
     alike, and so that a lasting change passes through.
     """
     method, counted, sizes = candidates.method, scores.counted, candidates.method.corrections
-    intensity = scores.log_work - own_line(scores.log_index, counted, method.faults)
+    true_work = scores.log_work + scores.corrections.get("hike", 0) + scores.corrections.get("treadmill", 0)
+    intensity = true_work - own_line(scores.log_index, counted, method.faults)
     intensity = (intensity - own_line(intensity, counted, method.faults)) * ("effort" not in method.without)
     effect = Effect("effort", intensity[:, None], 0, sizes.gain_per_work_sd)
     fit = fit_effects([effect], scores.log_index, scores.variance, candidates.days, sizes.wander_sd, counted)

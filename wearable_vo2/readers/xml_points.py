@@ -157,7 +157,7 @@ def _add_texts(texts: dict[Column, Texts], segment: Element, dialect: Dialect, e
             found[name] = [element.text for element in segment.iter(first.tag)]
             if points and next(points[-1].iter(first.tag), None) is None:  # as when a chunk ends inside it
                 found[name].append(None)
-            if len(found[name]) != len(points):
+            if len(found[name]) != len(points) or len(first):  # it has gaps, or wraps the value
                 found[name] = _text_by_point(points, segment.iter(point_tag, *tags))
     earlier = len(texts.get("time", ()))
     for name, own in found.items():
@@ -166,7 +166,7 @@ def _add_texts(texts: dict[Column, Texts], segment: Element, dialect: Dialect, e
 
 
 def _text_by_point(points: list[Element], points_and_values: Iterator[Element]) -> Texts:
-    """Slower, for a column with gaps."""
+    """Slower, but it keeps each value with its point."""
     column: Texts = []
     is_point = set(points)
     for element in points_and_values:
