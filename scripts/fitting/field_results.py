@@ -86,11 +86,11 @@ def correction_table(archives: Sequence[Archive], splits: int) -> pd.DataFrame:
         raised = sizes[sizes.abs() >= sizes[sizes != 0].abs().quantile(0.75)].apply(np.sign)
         rows.append(
             {
-                "Without": name.replace("_", " "),
-                "Noise %": noise_pct(method),
-                "With it": usual_noise,
-                "Bias %": -100 * (raised * residuals(method).residual).mean(),
-                "With it ": -100 * (raised * with_all.residual).mean(),
+                "Correction": name.replace("_", " "),
+                "Noise without, %": noise_pct(method),
+                "Noise with": usual_noise,
+                "Bias without, %": -100 * (raised * residuals(method).residual).mean(),
+                "Bias with": -100 * (raised * with_all.residual).mean(),
             }
         )
     return pd.DataFrame(rows)
