@@ -36,6 +36,11 @@ def test_after_a_break_changes_are_of_the_headlines_day():
     assert analysis.changes("running")["6 weeks"].since.date == analysis.latest("running").date - timedelta(42)
 
 
+def test_a_value_that_has_held_for_weeks_keeps_its_changes():
+    held, fresh = (analysis_of(steady_runs() + later).changes("running")["6 weeks"] for later in ([ride(104)], []))
+    assert (held.since.date, held.verdict) == (fresh.since.date, fresh.verdict) == (day(42), "within noise")
+
+
 def test_a_few_odd_runs_after_a_break_are_neither_a_loss_nor_the_start_of_a_gain():
     with_the_dog = [run(number, speed_mps=2.3) for number in (140, 142, 144, 146, 148, 149)]
     so_far = analysis_of(steady_runs() + with_the_dog)

@@ -28,18 +28,15 @@ class Change(NamedTuple):
 
 
 def change_over(trend: Trend, latest: TrendDay, days: int, method: Method) -> Change | None:
-    """From about so many days before the latest value, and from a firm value if there is one."""
-    position, leeway = (latest.date - trend.days[0].date).days, int(_LEEWAY * days)
-    newest = min(position - days + leeway, _first_of_window(trend, position, method.window_days) - 1)
-    near = [day for day in trend.days[max(position - days - leeway, 0) : max(newest + 1, 0)] if day.value is not None]
-    since = min(near, key=lambda day: (day.vo2max is None, abs((latest.date - day.date).days - days)), default=None)
+    """From about so many days before the latest value's last session, and from a firm value if there is one."""
+    first_day, leeway = trend.days[0].date.toordinal(), int(_LEEWAY * days)
+    made_on = int(trend.means.made_on[latest.date.toordinal() - first_day])
+    earliest, last = made_on - days - leeway, made_on - max(days - leeway, method.window_days)  # they share no session
+    around = trend.days[max(earliest - first_day, 0) : max(last - first_day + 1, 0)]
+    known = [day for day in around if day.value is not None]
+    since = min(known, key=lambda day: (day.vo2max is None, abs(made_on - days - day.date.toordinal())), default=None)
     if not (since and since.value and latest.value):
         return None
     slow = method.errors.slow_sd_per_year**2 * days / DAYS_PER_YEAR
     noise = Z_90 * math.sqrt((trend.variance_between(since.date, latest.date) + slow) * since.value * latest.value)
     return Change(since, round(round(latest.value, 1) - round(since.value, 1), 1), noise)
-
-
-def _first_of_window(trend: Trend, position: int, window_days: int) -> int:
-    """The position of the first day whose sessions are behind the value at this one."""
-    return int(trend.means.made_on[position]) - trend.days[0].date.toordinal() - window_days + 1
