@@ -20,6 +20,7 @@ import numpy as np
 from benchmarks.measuring import Table
 
 from wearable_vo2 import Analysis, analyse
+from wearable_vo2.athlete import DAYS_PER_YEAR
 from wearable_vo2.insights import daniels
 from wearable_vo2.insights.efforts import Efforts
 from wearable_vo2.insights.races import RaceTime, race_times
@@ -117,7 +118,7 @@ def trials(data: Path, home: str) -> Iterator[Trial]:
             is_peak = is_best(efforts, at, day - SIDE_DAYS, day + SIDE_DAYS)
             if (is_peak or raced[at]) and len(set(efforts.session[efforts.day < day])) >= FEWEST_EARLIER_RUNS:
                 eve = date.fromordinal(day - 1)
-                age_years = profile["age_years"] - (whole.last_day - eve) / timedelta(365.25)
+                age_years = profile["age_years"] - (whole.last_day - eve) / timedelta(DAYS_PER_YEAR)
                 rivals = len(set(efforts.session[abs(efforts.day - day) <= SIDE_DAYS])) - 1
                 kinds = {"best" if rivals >= FEWEST_RIVALS else "lone best": is_peak, "racing pulse": raced[at]}
                 then = whole.revised(until=eve, age_years=age_years)

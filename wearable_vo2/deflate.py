@@ -10,4 +10,6 @@ else:
     import gzip
     import zlib
 
-__all__ = ["gzip", "zlib"]
+__all__ = ["GZIP_MAGIC", "gzip", "zlib"]
+
+GZIP_MAGIC = b"\x1f\x8b"

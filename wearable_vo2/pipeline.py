@@ -77,8 +77,9 @@ def analyse(
     else:
         given = [paths] if isinstance(paths, str | os.PathLike | Workout) else list(paths)
         files = [each for each in given if not isinstance(each, Workout)]
-        logbook = _collect(given, with_synced or not given, inputs, progress)
-        inputs = inputs._replace(logbook=logbook, paths=files, is_synced=with_synced or not given)
+        workouts = [each for each in given if isinstance(each, Workout)]
+        inputs = inputs._replace(paths=files, is_synced=with_synced or not given)
+        inputs = inputs._replace(logbook=_collect(inputs, workouts, progress))
     if needs_workout or not inputs.logbook.entries:
         _require_workouts(inputs.logbook)
     return _interpret(inputs)
@@ -115,13 +116,11 @@ def _with(inputs: Inputs, min_sessions: int | None = None, **changes: Any) -> In
     )
 
 
-def _collect(given: Sequence[PathLike | Workout], with_synced: bool, inputs: Inputs, progress: Progress) -> Logbook:
-    files = [each for each in given if not isinstance(each, Workout)]
-    workouts = [each for each in given if isinstance(each, Workout)]
+def _collect(inputs: Inputs, workouts: Sequence[Workout], progress: Progress) -> Logbook:
     filters = inputs.method.filters
-    logbooks = [collect([], inputs.home, progress, filters)] if with_synced else []
-    if files:
-        logbooks.append(collect(files, inputs.home, progress, filters))
+    logbooks = [collect([], inputs.home, progress, filters)] if inputs.is_synced else []
+    if inputs.paths:
+        logbooks.append(collect(inputs.paths, inputs.home, progress, filters))
     if workouts:
         logbooks.append(logbook_of(workouts, filters))
     return joined(logbooks)

@@ -7,24 +7,21 @@ from typing import Any
 import click
 
 from wearable_vo2.cli.feedback import note, progress_bar, with_remedy
-from wearable_vo2.cli.options import Parsed, format_option
+from wearable_vo2.cli.options import DAY, Parsed, format_option
 from wearable_vo2.cli.page_file import PAGE_PATH, save_page
 from wearable_vo2.cli.table_options import NO_TABLE_HINT, Command, bench_home_option, table_options, tell
 from wearable_vo2.errors import InputError
 from wearable_vo2.measures import parse_sport
-from wearable_vo2.moments import parse_day
 from wearable_vo2.report.cells import printable
 from wearable_vo2.report.tabular import Format, write_rows
-
-_DAY = Parsed("date", parse_day)
 
 
 def _search_options(command: Command) -> Command:
     """Gives the command `person`, `centre`, `since` and `until`."""
     person = click.option("--person", default="", metavar="PSEUDONYM", help="Only this person's records.")
     centre = click.option("--centre", default="", metavar="NAME", help="Only this centre's records.")
-    since = click.option("--since", type=_DAY, help="Only records of this day or later.")
-    until = click.option("--until", type=_DAY, help="Only records of this day or earlier.")
+    since = click.option("--since", type=DAY, help="Only records of this day or later.")
+    until = click.option("--until", type=DAY, help="Only records of this day or earlier.")
     return person(centre(since(until(command))))
 
 
@@ -135,7 +132,7 @@ def reject_command(records: tuple[int, ...], whole_queue: bool, home: Path | Non
 
 @monitor_command.command("remove")
 @click.argument("person")
-@click.argument("day", metavar="DATE", type=_DAY)
+@click.argument("day", metavar="DATE", type=DAY)
 @click.option(
     "--sport",
     default="",

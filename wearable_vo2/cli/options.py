@@ -12,6 +12,7 @@ from wearable_vo2.cli.feedback import note
 from wearable_vo2.errors import InputError
 from wearable_vo2.facts import Units
 from wearable_vo2.measures import WEIGHT
+from wearable_vo2.moments import parse_day
 from wearable_vo2.profile_values import FACTS, ProfileValue, stated_facts
 
 if TYPE_CHECKING:
@@ -34,6 +35,9 @@ class Parsed(click.ParamType[Any]):
             return self._parse(value) if isinstance(value, str) else value
         except InputError as error:
             self.fail(str(error), param, ctx)
+
+
+DAY = Parsed("date", parse_day)
 
 
 format_option = click.option(

@@ -8,12 +8,9 @@ from pathlib import Path
 import click
 
 from wearable_vo2.cli.feedback import note
-from wearable_vo2.cli.options import Parsed, home_option
+from wearable_vo2.cli.options import DAY, home_option
 from wearable_vo2.cli.team import roster_option
 from wearable_vo2.cli.workout_options import method_option
-from wearable_vo2.moments import parse_day
-
-_DAY = Parsed("date", parse_day)
 
 
 @click.command("serve")
@@ -24,8 +21,8 @@ _DAY = Parsed("date", parse_day)
     "--team", type=click.Path(path_type=Path), metavar="FOLDER", help="Serve its athletes, and leave your own alone."
 )
 @roster_option
-@click.option("--until", type=_DAY, help="Show the results as they would have been at the end of this day.")
-@click.option("--since", type=_DAY, help="Hide the days and workouts before this one.")
+@click.option("--until", type=DAY, help="Show the results as they would have been at the end of this day.")
+@click.option("--since", type=DAY, help="Hide the days and workouts before this one.")
 @method_option
 @home_option
 def serve_command(

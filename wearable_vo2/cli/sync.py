@@ -4,6 +4,7 @@ from pathlib import Path
 import click
 
 from wearable_vo2.cli.feedback import note, progress_bar
+from wearable_vo2.cli.missing_profile import at_a_terminal
 from wearable_vo2.cli.options import format_option, home_option
 from wearable_vo2.report.cells import printable
 from wearable_vo2.report.tabular import Format, write_rows
@@ -42,7 +43,7 @@ def sync_command(
     elif lists:
         _list(home, output_format)
     else:
-        _switch(number, home, restores=restore, asks=not yes and sys.stdin.isatty() and sys.stderr.isatty())
+        _switch(number, home, restores=restore, asks=not yes and at_a_terminal())
 
 
 def _sync(paths: tuple[str, ...], home: Path | None, output_format: Format) -> None:

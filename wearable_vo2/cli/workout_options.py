@@ -9,9 +9,8 @@ import click
 
 from wearable_vo2.cli.feedback import note, progress_bar, with_remedy
 from wearable_vo2.cli.missing_profile import name_missing_options, with_missing_asked
-from wearable_vo2.cli.options import Parsed, home_option, in_the_exports_units, profile_options
+from wearable_vo2.cli.options import DAY, home_option, in_the_exports_units, profile_options
 from wearable_vo2.errors import InputError
-from wearable_vo2.moments import parse_day
 
 if TYPE_CHECKING:
     from wearable_vo2.analysis import Analysis
@@ -23,7 +22,6 @@ method_option = click.option(
     metavar="FILE",
     help="A method file, as `method` or `refit` writes it, in place of the shipped method.",
 )
-_DAY = Parsed("date", parse_day)
 _OPTIONS = [
     click.argument("paths", metavar="[PATH]...", nargs=-1),
     click.option(
@@ -32,8 +30,8 @@ _OPTIONS = [
         metavar="N",
         help="Qualifying sessions in the window for a value that is not provisional: 12, or the method's.",
     ),
-    click.option("--until", type=_DAY, help="The result as it would have been at the end of this day."),
-    click.option("--since", type=_DAY, help="Hide the rows before this day. No value changes."),
+    click.option("--until", type=DAY, help="The result as it would have been at the end of this day."),
+    click.option("--since", type=DAY, help="Hide the rows before this day. No value changes."),
     method_option,
     home_option,
 ]

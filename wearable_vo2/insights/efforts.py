@@ -10,6 +10,7 @@ from wearable_vo2.arrays import Flags, Integers
 from wearable_vo2.insights import daniels
 from wearable_vo2.insights.volume import NOT_DONE
 from wearable_vo2.method.races import RaceRules
+from wearable_vo2.model.index import reserve_used
 from wearable_vo2.quality.bests import effort_table
 from wearable_vo2.quality.reasons import Rejection
 from wearable_vo2.quality.summary import Summary
@@ -93,7 +94,7 @@ def _is_measured(summary: Summary, by_power: bool) -> bool:
 
 def _share_of_racing_pulse(hr_bpm: Series, time_s: Series, day: Integers, analysis: Analysis) -> Series:
     rules, rest_bpm = analysis.method.races, analysis.profile.reserve_hr_rest_bpm
-    used = (hr_bpm - rest_bpm) / (analysis.profile.hr_max_bpm.over(day) - rest_bpm)
+    used = reserve_used(hr_bpm, analysis.profile.hr_max_bpm.over(day), rest_bpm)
     return used / (rules.racing_reserve + rules.reserve_per_doubling * np.log2(time_s / 3600))
 
 

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import date
 from pathlib import PurePath
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Generic, NamedTuple, TypeVar
 
 from wearable_vo2.errors import InputError
 from wearable_vo2.moments import ordered_days, parse_day, parse_days
@@ -17,6 +17,8 @@ if TYPE_CHECKING:
 
 COUNTED, NOT_COUNTED, SKIPPED = "counted", "not counted", "skipped"
 PAGE_SIZE = 50
+
+Item = TypeVar("Item")
 
 _OTHER_NAMES = {"cycling": "bikes biking bicycle cycle riding", "running": "jogging"}
 _OTHER_VERDICTS = {
@@ -81,21 +83,21 @@ class SessionFilter(NamedTuple):
         )
 
 
-class Page(NamedTuple):
-    items: Sequence["Session"]
+class Page(NamedTuple, Generic[Item]):
+    items: Sequence[Item]
     number: int  # from 1
     pages: int
     total: int
 
 
-def page_of(items: Sequence["Session"], number: int, size: int = PAGE_SIZE) -> Page:
+def page_of(items: Sequence[Item], number: int, size: int = PAGE_SIZE) -> Page[Item]:
     """A number past either end gives the page at that end."""
     pages = max(math.ceil(len(items) / size), 1)
     number = min(max(number, 1), pages)
     return Page(items[(number - 1) * size : number * size], number, pages, len(items))
 
 
-def newest_page(sessions: Sequence["Session"], number: int | None) -> Page:
+def newest_page(sessions: Sequence["Session"], number: int | None) -> Page["Session"]:
     """Pages counted from the newest workout, each in the order of time. With no number, one page of everything."""
     if number is None:
         return Page(sessions, 1, 1, len(sessions))

@@ -12,7 +12,6 @@ from wearable_vo2.errors import InputError
 from wearable_vo2.intake import cache
 from wearable_vo2.intake.duplicates import with_duplicates_marked
 from wearable_vo2.intake.logbook import Digest, Logbook, LogEntry, facts_in, race_minutes, shown_name
-from wearable_vo2.method import Method
 from wearable_vo2.method.filters import Filters
 from wearable_vo2.progress import Progress, silently
 from wearable_vo2.quality.summary import summarise
@@ -45,7 +44,7 @@ def logbook_from(digests: Sequence[Digest]) -> Logbook:
 
 def logbook_of(workouts: Iterable[Workout], filters: Filters | None = None) -> Logbook:
     """Of workouts that a program already holds."""
-    filters = filters or Method().filters
+    filters = filters or Filters()
     entries = (LogEntry(f"workout {number}", summarise(each, filters)) for number, each in enumerate(workouts, 1))
     return logbook_from([Digest(entry.file, "", [entry], [], recording=entry.file) for entry in entries])
 
@@ -93,7 +92,7 @@ def survey(paths: Paths, home: Path) -> tuple[list[Source], list[str]]:
 
 def digests_of(sources: Sequence[Source], progress: Progress, filters: Filters | None = None) -> list[Digest]:
     """In order: one for each file, and for a container those of the files in it that gave anything."""
-    filters = filters or Method().filters
+    filters = filters or Filters()
     found = cache.recall(sources, filters)
     unread = []
     for place, source in enumerate(sources):

@@ -7,19 +7,18 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from wearable_vo2.deflate import gzip
+from wearable_vo2.deflate import GZIP_MAGIC, gzip
 from wearable_vo2.errors import UnreadableError
 from wearable_vo2.home.synced import WORKOUTS, StoredFile, Synced
 from wearable_vo2.intake import cache
 from wearable_vo2.intake.logbook import Digest, shown_name
-from wearable_vo2.method import Method
+from wearable_vo2.method.filters import Filters
 from wearable_vo2.progress import Progress
 from wearable_vo2.saving import write_atomically
 from wearable_vo2.sources.layout import vendor_named
 from wearable_vo2.sources.source import Source, cause_of, content_of, local_day
 from wearable_vo2.workers import in_parallel
 
-_GZIP_MAGIC = b"\x1f\x8b"
 _FORMAT_SUFFIX = re.compile(r"(\.(?:fit|gpx|tcx|json))(?:\.gz)?$")
 
 
@@ -53,7 +52,7 @@ def store(
         files[digest.recording] = StoredFile(stored, name)
         copy = synced.source(StoredFile(stored, name, source.labels))
         copies.append((copy, [digest._replace(file=name, export=copy.export)]))
-    cache.remember(copies, Method().filters)
+    cache.remember(copies, Filters())
     return files, failures
 
 
@@ -85,5 +84,5 @@ def _stored_form(source: Source) -> tuple[bytes, str]:
         return vendor.pack(source)
     content = content_of(source)
     known_format = _FORMAT_SUFFIX.search(source.name.lower())
-    packed = content if content.startswith(_GZIP_MAGIC) else gzip.compress(content, mtime=0)
+    packed = content if content.startswith(GZIP_MAGIC) else gzip.compress(content, mtime=0)
     return packed, (known_format[1] if known_format else "") + ".gz"

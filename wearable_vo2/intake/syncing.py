@@ -127,7 +127,8 @@ class _Syncing:
         seen = {each for digest in digests if digest.recording and not (each := signature(digest)).folder}
         confirmed: list[Digest] = []
         for digest in arrived:
-            is_confirmed = not digest.export and any(is_alike(signature(digest), each) for each in seen)
+            own = None if digest.export else signature(digest)
+            is_confirmed = own is not None and any(is_alike(own, each) for each in seen)
             (confirmed if is_confirmed else digests).append(digest)
         athlete, *strangers = people_in(digests, entries_in(digests), export)
         return [athlete._replace(digests=athlete.digests + confirmed), *strangers]

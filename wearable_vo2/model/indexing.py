@@ -33,12 +33,13 @@ def index_minutes(candidates: Candidates) -> IndexedMinutes:
     terms = corrections.response_terms(minutes, exercised_min, method)
     work = np.where(minutes.kept, minutes.column("work"), 1) / (candidates.weight_kg if sport.by_power else 1)
     cost = oxygen_cost(sport, sport.field_work * work)
-    log_work = np.log(cost) + np.einsum("i,im->m", corrections.response(candidates)[1:], terms[1:])
+    for_grade = np.einsum("i,im->m", corrections.response(candidates)[1:], terms[1:])
+    log_work = np.log(cost) + for_grade
     reserve = candidates.reserve_used(minutes.column("hr_bpm"), minutes.session)
     reserve = np.where(minutes.kept, reserve.clip(0.01), 1)
     index, least_cost = log_index(cost, reserve, fitted.scale, fitted.per_effort), 0.0
     if sport.is_walk and minutes.kept.any():
-        on_the_grade = index + log_work - np.log(cost)
+        on_the_grade = index + for_grade
         least_cost = _least_telling_cost(on_the_grade[minutes.kept], log_work[minutes.kept], candidates)
         minutes = minutes.dropping(log_work < np.log(least_cost), Drop.STROLL)
     minutes = minutes.dropping(reserve < method.faults.lowest_reserve, Drop.TOO_EASY)

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from wearable_vo2.arrays import median
 from wearable_vo2.intake import LogEntry
+from wearable_vo2.intake.duplicates import CLOCK_SET_UNIX_S
 from wearable_vo2.method import CORRECTIONS, Method
 from wearable_vo2.model.hr_max import Readings
 from wearable_vo2.quality.reasons import Rejection
@@ -23,7 +24,6 @@ Verdict = tuple[Rejection | None, str]  # and its particulars
 
 _NO_MINUTES = np.zeros(0, np.uint8)
 _EPOCH = datetime.fromtimestamp(0, UTC)
-_EARLIEST_START_UNIX_S = datetime(1999, 1, 1, tzinfo=UTC).timestamp()  # unset clocks count from 1970 or 1989
 _YEAR_S = 365 * 86400
 
 
@@ -158,7 +158,7 @@ def _screen(summary: Summary, decision: Decision | None, settings: Settings, met
 
 
 def _clock_was_set(summary: Summary) -> bool:
-    return _EARLIEST_START_UNIX_S < summary.start_unix_s < time.time() + _YEAR_S
+    return CLOCK_SET_UNIX_S < summary.start_unix_s < time.time() + _YEAR_S
 
 
 def _session(

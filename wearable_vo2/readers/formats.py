@@ -8,14 +8,13 @@ from pathlib import Path
 
 import numpy as np
 
-from wearable_vo2.deflate import zlib
+from wearable_vo2.deflate import GZIP_MAGIC, zlib
 from wearable_vo2.errors import UnreadableError
 from wearable_vo2.limits import MAX_FILE_BYTES, MAX_GZIP_MEMBERS
 from wearable_vo2.readers.reading import Reading
 
 HEAD_BYTES = 4096  # enough of a file to tell its format
 
-_GZIP_MAGIC = b"\x1f\x8b"
 _GZIP_WINDOW = 31
 _GZIP_TRAILER_BYTES = 8
 _INFLATE_STEP_BYTES = 1 << 15  # which unpack to 34 MB at most
@@ -25,7 +24,7 @@ _PREAMBLE = b"\xef\xbb\xbf\xff\xfe \t\r\n"  # byte order marks and blanks
 
 def recognises(head: bytes) -> bool:
     """Whether a file that begins with these HEAD_BYTES is worth handing to `read`."""
-    if head.startswith(_GZIP_MAGIC):
+    if head.startswith(GZIP_MAGIC):
         try:
             head = zlib.decompressobj(_GZIP_WINDOW).decompress(head, HEAD_BYTES)
         except zlib.error:
@@ -50,7 +49,7 @@ def read(file: bytes | str | PathLike[str]) -> Reading:
 
 
 def _read_content(content: bytes) -> Reading:
-    content, gzip_damage = _inflated(content) if content.startswith(_GZIP_MAGIC) else (content, "")
+    content, gzip_damage = _inflated(content) if content.startswith(GZIP_MAGIC) else (content, "")
     if len(content) > MAX_FILE_BYTES:
         raise UnreadableError(f"larger than the limit of {MAX_FILE_BYTES // 10**6} MB for one workout file")
     name = _format_of(content)
@@ -88,7 +87,7 @@ def _inflated(packed: bytes) -> tuple[bytes, str]:
     try:
         while start < len(packed) and content.tell() <= MAX_FILE_BYTES:
             if inflater.eof:
-                if not packed.startswith(_GZIP_MAGIC, start):
+                if not packed.startswith(GZIP_MAGIC, start):
                     break
                 inflater, members = zlib.decompressobj(_GZIP_WINDOW), members + 1
             if members > MAX_GZIP_MEMBERS:

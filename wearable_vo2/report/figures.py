@@ -133,8 +133,6 @@ def plotly_trend(analysis: Analysis, sport: str | None = None) -> "plotly.graph_
     """The report's trend figure for a notebook; by default, of the sport that the report leads with."""
     import plotly.graph_objects
 
-    if sport:
-        analysis.latest(sport)  # refuses a name that is no sport's
     sports = [sport] if sport else [*(headline.day.sport for headline in headlines(analysis)), *analysis.trends]
     for name in sports:
         if figure := trend_figure(analysis, name, no_url):

@@ -42,4 +42,4 @@ def _rows(team: Team, athlete: Overview) -> Iterator[Row]:
 
 
 def _change(change: Change | None) -> str:
-    return f"{round(change.difference, 1) + 0:+.1f}{'*' * change.is_real}" if change else ""
+    return f"{change.difference:+.1f}{'*' * change.is_real}" if change else ""

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterable
 
 from wearable_vo2.errors import InputError
+from wearable_vo2.method.level import StageRules
 from wearable_vo2.model.level import body_mass_index
 from wearable_vo2.model.prediction import Stage
 from wearable_vo2.moments import age_on, as_day
@@ -11,7 +12,7 @@ from wearable_vo2.tables.columns import COLUMNS, RUNNING_SPEED, label_of
 from wearable_vo2.tables.record import STAGES, Problem, Record, Value, row_name
 from wearable_vo2.tables.rows import ParsedRow
 
-_SLOWEST_RUN_KMH = 6
+_SLOWEST_RUN_KMH = StageRules().slowest_run_kmh
 _ONE_ID_A_TEST = "give each test its own id, or title this column person"
 
 

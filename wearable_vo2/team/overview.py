@@ -229,5 +229,5 @@ def _problem(analysis: Analysis, *, has_a_value: bool) -> str:
 def _sport_cells(overview: SportOverview) -> list[Any]:
     cells: list[Any] = [overview.sport, *(getattr(overview.latest, name, None) for name in COLUMNS[2:9])]
     for change in map(overview.changes.get, PERIOD_DAYS):
-        cells += [round(change.difference, 1), change.verdict] if change else [None, None]
+        cells += [change.difference, change.verdict] if change else [None, None]
     return [*cells, round(overview.week.distance_m / 1000, 1), round(overview.week.duration_s / 3600, 1)]

@@ -5,13 +5,13 @@ from collections import defaultdict
 from collections.abc import Iterable
 from datetime import date, timedelta
 
+from wearable_vo2.athlete import DAYS_PER_YEAR
 from wearable_vo2.research.monitoring.ledger import PAIRING_DAYS, Ledger, MeasuredTest, Saved, SavedEstimate, standing
 from wearable_vo2.tables.cells import Spellings
 from wearable_vo2.tables.record import Problem, Record
 
 BODY = ("sex", "age", "weight_kg", "height_cm")
 
-_DAYS_A_YEAR = 365.25
 _AGE_SLACK_YEARS = 2
 _HEIGHT_SLACK_CM = 5
 _GROWN_AT_YEARS = 20
@@ -118,7 +118,7 @@ def _unlike(new: Record, old: Record) -> str:
     is_growing = not is_near and min(new.number("age") or math.inf, old.number("age") or math.inf) < _GROWN_AT_YEARS
     if "sex" in both and new.sex != old.sex:
         return "of another sex"
-    if "age" in both and abs(_gap(new, old, "age") - days / _DAYS_A_YEAR) > _AGE_SLACK_YEARS:
+    if "age" in both and abs(_gap(new, old, "age") - days / DAYS_PER_YEAR) > _AGE_SLACK_YEARS:
         return "of another age"
     if "height_cm" in both and not is_growing and abs(_gap(new, old, "height_cm")) > _HEIGHT_SLACK_CM:
         return "of another size"

@@ -1,14 +1,14 @@
 """The ledger: finding records, adding a measured value, reviewing, taking back and erasing."""
 
-import math
 import re
 from collections.abc import Sequence
 from functools import partial
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from fastapi import APIRouter, Response
 
 from wearable_vo2.errors import InputError
+from wearable_vo2.insights.selection import Page, page_of
 from wearable_vo2.moments import parse_day
 from wearable_vo2.report.research import records as worded
 from wearable_vo2.research.monitoring import amendments
@@ -139,7 +139,7 @@ def _page(site: Site, form: Form, *, has_conflict: bool = False) -> Response:
         "records.html",
         form,
         ledger=ledger,
-        pages={name: _Page.of(rows, asked.text(name)) for name, rows in lists.items()},
+        pages={name: _paged(rows, asked.text(name)) for name, rows in lists.items()},
         found=estimates,
         search=asked.texts(*_SEARCH_FIELDS),
         centres={centre: centre or "Any" for centre in centres},
@@ -155,14 +155,5 @@ def _waiting_for_a_test(ledger: Ledger) -> list[str]:
     return list(dict.fromkeys(people))[:_PAGE_SIZE]
 
 
-class _Page(NamedTuple):
-    rows: Sequence[object]
-    number: int
-    last: int
-    total: int
-
-    @classmethod
-    def of(cls, rows: Sequence[object], wanted: str) -> "_Page":
-        last = max(math.ceil(len(rows) / _PAGE_SIZE), 1)
-        number = min(int(wanted), last) if re.fullmatch("[1-9][0-9]{0,8}", wanted) else 1
-        return cls(rows[(number - 1) * _PAGE_SIZE : number * _PAGE_SIZE], number, last, len(rows))
+def _paged(rows: Sequence[object], wanted: str) -> Page[object]:
+    return page_of(rows, int(wanted) if re.fullmatch("[1-9][0-9]{0,8}", wanted) else 1, _PAGE_SIZE)

@@ -105,7 +105,7 @@ def _page(site: Site, form: Form, number: int = 1) -> Response:
     workouts = workouts_of([each for each in found if not each.duplicate_of]) if any(chosen) else []
     decide = analysis.settings.decider()
     kept_in = [each for each in workouts if not leaves_out(decide(each.start, each.elapsed_s))]
-    overruled = [each for each in kept_in if chosen.verdict and each.session and may_be_overruled(each.session)]
+    overruled = [each for each in kept_in if chosen.verdict and each.can_be_overruled]
     return site.page(
         "sessions.html",
         form,
